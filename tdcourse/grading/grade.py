@@ -44,13 +44,14 @@ def grade(args: argparse.Namespace) -> int:
                 "Finished grades are saved: put it right and run the command with --update."
             ) from None
 
-    print(f"Students graded: {len(roll.students)}. Open {args.out / reports.CLASS_PAGE}")
-    print(*remarks(summary, is_assigned=bool(args.exercises)), sep="", end="")
+    print(f"Submissions graded: {len(roll.students)}. Open {args.out / reports.CLASS_PAGE}")
+    for remark in remarks(summary, is_assigned=bool(args.exercises)):
+        print(remark)
     return 0
 
 
 def mark_class(run: Run, plan: Plan) -> None:
-    progress = tqdm(total=len(run.roll.students), desc="Grading", unit="student", mininterval=1)
+    progress = tqdm(total=len(run.roll.students), desc="Grading", unit="submission", mininterval=1)
     with progress, closing(mark_all(run.jobs(), plan)) as results:
         for job, result in results:
             run.record(job, result)

@@ -55,6 +55,7 @@ class Summary:
         self.assignment, self.matching = marksheet.assignment, marksheet.matching
         self.max_score = marksheet.max_score
         self.rows: list[Row] = []
+        self.submissions: list[Row] = []  # A team is one, whatever rows its members have.
         self.undated: list[Row] = []  # Nothing says when their work came, so no penalty applies.
         self.scored: set[Person] = set()
         self.attention: list[tuple[Row, list[Note]]] = []
@@ -85,6 +86,7 @@ class Summary:
         self.by_hand += [(row, each, grade.automatic[q]) for q, each in grade.by_hand.items()]
         if grade.is_extra:
             return
+        self.submissions.append(row)
         is_settled = grade.is_set(LATE) or grade.is_set(TOTAL) or not self.assignment.late.applies
         if grade.lateness.state == "unsaid" and not is_settled:
             self.undated.append(row)
@@ -127,7 +129,7 @@ class Summary:
 
     @property
     def mean(self) -> float | None:
-        scores = [row.score for row in self.rows if row.score is not None]
+        scores = [row.score for row in self.submissions if row.score is not None]
         return sum(scores) / len(scores) if scores else None
 
     def commonest_mistakes(self) -> list[Card]:

@@ -142,6 +142,13 @@ def test_only_those_whose_work_may_be_unread_lack_a_total(platform, grade, tmp_p
     assert sheet(tmp_path / "out") == rows
 
 
+def test_text_typed_on_the_platform_is_not_called_a_broken_file(grade, tmp_path):
+    out, files = tmp_path / "out", moodle("Cy", 5, "<p>Hola, profesora.</p>")
+    assert grade(as_zip(tmp_path, files), out, "--exercises", "1") == 0
+    for text in ((out / "index.html").read_text("utf-8"), feedback(out, "Cy")):
+        assert "no es un cuaderno" in text and cause("text_only") in text
+
+
 class Case(NamedTuple):
     files: dict[str, bytes]
     score: str = "10"
@@ -249,7 +256,7 @@ def test_whoever_names_no_edition_is_answered_in_the_classs(says_edition, grade,
     out = tmp_path / "out"
     assert grade(as_zip(tmp_path, files), out, "--exercises", "1") == 0
     assert "文件是空的" in feedback(out, "李四")
-    assert "你提交的某个文件无法读取" in feedback(out, "李四")
+    assert "不是可以读取的笔记本" in feedback(out, "李四")
     assert "第一个出错的是第" in feedback(out, "王五")
     assert "全班成绩" in (out / "index.html").read_text("utf-8")
     lines = (out / "journal.jsonl").read_text().splitlines()

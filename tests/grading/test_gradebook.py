@@ -78,6 +78,8 @@ def test_a_teams_mark_reaches_each_member_whatever_their_numbers(tmp_path):
     assert folder.column("Grade") == ["20", "10", "15", "20", ""]
     assert "No vino" in folder.text("Cy Sol (3)")
     assert "No vino" not in folder.text("Equipo 1")
+    assert "Entregas: 3 · Promedio: 6.7 de 10" in folder.text()  # Cy's row is no fourth team.
+    assert "2 de 3" in folder.text()
     folder.write(by_hand=[])
     assert len(list((folder.out / "feedback").iterdir())) == len(TEAMS)
 
@@ -298,6 +300,7 @@ def test_a_workbook_keeps_its_other_cells_formulas_and_styles(tmp_path):
     ("export", "column", "cause"),
     [
         ("Nombre,T\nAna,\nPeña,\n".encode("cp1252"), "", "line 3: the text is not UTF-8"),
+        ("姓名,作业\nAna,\n".encode("gbk"), "", 'line 1: .* in Excel, as "CSV UTF-8"'),
         ("学号,姓名,作业\n2.02412E+11,Ana,\n", "", r"line 2: Excel has turned an id into 2.02"),
         ('Nombre,T\nBo,\n"Ana,\nCy,\n', "", "line 3: a quotation mark"),
         ("", "", "no students"),
