@@ -37,6 +37,9 @@ class Workbook:
         raise Refusal("too_large", self.file, limit=MAX_TABLE_BYTES // MEGABYTE)
 
     def saved(self) -> bytes:
+        from openpyxl.workbook.properties import CalcProperties
+
+        self.book.calculation = self.book.calculation or CalcProperties()  # Some writers give none.
         self.book.calculation.fullCalcOnLoad = True
         self.book.save(buffer := io.BytesIO())
         return buffer.getvalue()

@@ -296,6 +296,14 @@ def test_a_workbook_keeps_its_other_cells_formulas_and_styles(tmp_path):
     assert "原表为 =C5，这里为 60" in folder.text()
 
 
+def test_a_workbook_that_says_nothing_of_calculation_is_filled_too(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"], book.calculation = "Nombre", "Ana", None
+    book.save(buffer := io.BytesIO())
+    folder = Folder(tmp_path, {"Ana.ipynb": 4}).write(buffer.getvalue(), file="lista.xlsx")
+    assert openpyxl.load_workbook(io.BytesIO(folder.filled)).active["B2"].value == 4
+
+
 @pytest.mark.parametrize(
     ("export", "column", "cause"),
     [
