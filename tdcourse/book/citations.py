@@ -4,6 +4,7 @@ from typing import Any
 
 import pybtex.plugin
 import sphinxcontrib.bibtex.plugin
+from pybtex.backends import plaintext
 from pybtex.database import Entry
 from pybtex.richtext import BaseText
 from pybtex.style import FormattedEntry
@@ -50,6 +51,8 @@ def register_styles(_app: Sphinx, config: Config) -> None:
     sphinxcontrib.bibtex.plugin.register_plugin(
         "sphinxcontrib.bibtex.style.referencing", "tdcourse", reference_style(wording), force=True
     )
+    # Or pybtex searches every installed package for it, at each citation.
+    pybtex.plugin.register_plugin("pybtex.backends", "plaintext", plaintext.Backend, force=True)
     config.bibtex_default_style = config.bibtex_reference_style = "tdcourse"
 
 

@@ -19,9 +19,9 @@ from pypdf import PdfReader, PdfWriter
 from pypdf.generic import Fit
 
 from tdcourse.book.binding import bind
-from tdcourse.book.staging import edition_parts
 from tdcourse.book.theme import frame_words
 from tdcourse.book.truetype import convert_to_truetype
+from tdcourse.contents import edition_parts
 from tdcourse.errors import UserError
 from tdcourse.fonts import write_font
 

@@ -8,30 +8,14 @@ import re
 import shutil
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
 import nbformat
 import yaml
 from nbformat.v4 import new_markdown_cell, new_notebook
 
+from tdcourse.contents import edition_pages, edition_parts
 from tdcourse.errors import UserError
-from tdcourse.pages import BIBLIOGRAPHY, language_of, page_name, source_of
-
-
-def edition_parts(root: Path, language: str) -> list[dict[str, Any]]:
-    """The parts of _toc.yml that are in this language, each listing its pages by name."""
-    parts = []
-    for part in yaml.safe_load((root / "_toc.yml").read_text(encoding="utf-8"))["parts"]:
-        sources = [entry["file"] for entry in part["chapters"]]
-        pages = [page_name(source) for source in sources if language_of(source) == language]
-        if pages:
-            parts.append(part | {"chapters": pages})
-    return parts
-
-
-def edition_pages(root: Path, language: str) -> list[str]:
-    """Every page of an edition in reading order; the first is its home page."""
-    return [page for part in edition_parts(root, language) for page in part["chapters"]]
+from tdcourse.pages import BIBLIOGRAPHY, source_of
 
 
 def stage(

@@ -5,8 +5,7 @@ import re
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
-import yaml
-
+from tdcourse.contents import read_yaml
 from tdcourse.errors import UserError
 from tdcourse.notebooks.wheel import wheel_name
 from tdcourse.pages import language_of
@@ -21,7 +20,7 @@ ADDRESS = re.compile(r"(https?://[\w.-]+(?::\d+)?)(/[^?#]*)?", re.ASCII)
 
 def site_address(root: Path) -> str:
     """From _config.yml, else from the environment. It ends in a slash, or is empty."""
-    config = yaml.safe_load((root / "_config.yml").read_bytes())
+    config = read_yaml(root / "_config.yml")
     address = (config.get("html") or {}).get("baseurl") or os.environ.get("TDCOURSE_SITE_URL")
     if not address:
         return ""

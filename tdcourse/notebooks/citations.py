@@ -1,9 +1,12 @@
 """Author-year citations and bibliography entries, worded for the site and the notebooks alike."""
 
-from collections.abc import Iterable
+import functools
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from pybtex.database import Entry, Person, parse_file
+from pybtex.backends.html import Backend
+from pybtex.database import Entry, Person
+from pybtex.database.input.bibtex import Parser
 from pybtex.richtext import BaseText, HRef, Tag, Text
 
 from tdcourse.errors import UserError
@@ -71,11 +74,17 @@ def short_name(person: Person) -> Text:
     return Text(surname(person), ", ", Text(" ").join(initials)) if initials else surname(person)
 
 
+# The parser and the backend are given as classes: by name, pybtex searches every installed package.
+@functools.cache
+def read_entries(bib: str) -> Mapping[str, Entry]:
+    return Parser().parse_string(bib).entries
+
+
 class Citations:
     """A notebook's citations as text, and the list of the works that it cited."""
 
     def __init__(self, bib: Path, language: str) -> None:
-        self.entries = parse_file(bib, encoding="utf-8").entries
+        self.entries = read_entries(bib.read_text(encoding="utf-8"))
         self.wording = Wording(language)
         self.cited: set[str] = set()
 
@@ -92,4 +101,4 @@ class Citations:
             (self.entries[key] for key in keys),
             key=lambda entry: (self.wording.authors(entry).casefold(), entry.fields["year"]),
         )
-        return "\n".join(f"- {self.wording.describe(entry).render_as('html')}" for entry in entries)
+        return "\n".join(f"- {self.wording.describe(entry).render(Backend())}" for entry in entries)

@@ -1,22 +1,24 @@
 """A page of the book as a notebook that reads and runs in any Jupyter."""
 
+import copy
+import functools
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import jupytext
-import yaml
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_notebook
 
+from tdcourse.contents import edition_pages
 from tdcourse.errors import UserError
 from tdcourse.notebooks.addresses import SERVED_FROM, site_address
 from tdcourse.notebooks.citations import Citations
 from tdcourse.notebooks.links import SITE_ONLY, Links
 from tdcourse.notebooks.markup import Rewriter, split_blocks
-from tdcourse.notebooks.prose import FOLDED, prose_cells
+from tdcourse.notebooks.prose import FOLDED, folded_cell, prose_cells
 from tdcourse.notebooks.wheel import wheel_name
-from tdcourse.pages import BIBLIOGRAPHY, language_of, page_name, source_of
+from tdcourse.pages import BIBLIOGRAPHY, language_of, source_of
 from tdcourse.words import words
 
 METADATA = {
@@ -40,9 +42,7 @@ except ModuleNotFoundError:
 
 def pages(root: Path, language: str) -> list[str]:
     """Those that _toc.yml lists, and no other file that lies beside them: it may hold answers."""
-    toc = yaml.safe_load((root / "_toc.yml").read_bytes())
-    listed = [entry["file"] for part in toc["parts"] for entry in part["chapters"]]
-    names = [page_name(source) for source in listed if language_of(source) == language]
+    names = edition_pages(root, language)
     return [source_of(name, language) for name in names if name not in SITE_ONLY]
 
 
@@ -76,11 +76,16 @@ def cells_when_served(root: Path, page: str) -> dict[str, Any]:
     return {"address": SERVED_FROM, "cells": changed}
 
 
+@functools.cache  # a build makes several notebooks of a page
+def read_cells(text: str, form: str) -> list[NotebookNode]:
+    return jupytext.reads(text, form).cells
+
+
 def convert(root: Path, page: PurePosixPath, links: Links) -> Iterator[NotebookNode]:
     language, is_chapter = page.parent.name, page.suffix == ".md"
     says = words("notebooks", language)["page"]
     text = (root / page).read_text(encoding="utf-8-sig")
-    cells = jupytext.reads(text, "md:myst" if is_chapter else "ipynb").cells
+    cells = copy.deepcopy(read_cells(text, "md:myst" if is_chapter else "ipynb"))
     citations = Citations(root / BIBLIOGRAPHY, language)
     whole = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     rewriter = Rewriter(page, whole, citations, links)
@@ -115,4 +120,4 @@ def install_cell(wheel: str, site: str, language: str) -> NotebookNode:
         wheel=(site or "./") + wheel,
         message="\n".join(f"            {line!r}" for line in message),
     )
-    return new_code_cell(source, id="install", metadata=FOLDED)
+    return folded_cell(source, id="install")

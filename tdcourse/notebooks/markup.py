@@ -18,6 +18,7 @@ from tdcourse.words import words
 PARSER = create_md_parser(
     MdParserConfig(enable_extensions={"colon_fence", "deflist", "dollarmath"}), RendererHTML
 )
+PARSER.core.ruler.enableOnly(["normalize", "block"])  # INLINE reads what is inside a block
 # Code and formulas are matched too, so that what looks like a role or link in them is left alone.
 INLINE = re.compile(
     r"(?:\{(?P<role>[\w:+-]+)\})?(?P<ticks>`+)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)"

@@ -5,9 +5,9 @@ Plain Markdown has no `{eval}`, and this way the values appear in any Jupyter, w
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from nbformat import NotebookNode, from_dict
 
 from tdcourse.notebooks.markup import INLINE
 from tdcourse.words import words
@@ -22,11 +22,21 @@ def prose_cells(blocks: list[str], language: str) -> Iterator[NotebookNode]:
         computed = [n for n, block in enumerate(section) if template(block)[1]]
         start, end = (computed[0], computed[-1] + 1) if computed else (0, 0)
         if before := section[:start]:
-            yield new_markdown_cell("\n\n".join(before))
+            yield markdown_cell(before)
         if passage := section[start:end]:
             yield computed_cell("\n\n".join(passage), language)
         if after := section[end:]:
-            yield new_markdown_cell("\n\n".join(after))
+            yield markdown_cell(after)
+
+
+# nbformat's own constructors validate each cell, which is slow; the whole notebook is validated.
+def markdown_cell(blocks: list[str]) -> NotebookNode:
+    return from_dict({"cell_type": "markdown", "source": "\n\n".join(blocks), "metadata": {}})
+
+
+def folded_cell(source: str, **fields: Any) -> NotebookNode:
+    cell = {"cell_type": "code", "metadata": FOLDED, "execution_count": None, "outputs": []}
+    return from_dict(cell | {"source": source} | fields)
 
 
 def sections(blocks: list[str]) -> Iterator[list[str]]:
@@ -71,5 +81,5 @@ def computed_cell(text: str, language: str) -> NotebookNode:
     ]
     # Until the cell runs, the passage can be read with gaps for its values.
     waiting = {"text/markdown": form.format(*[NOT_YET] * len(expressions))}
-    output = new_output("display_data", waiting)
-    return new_code_cell("\n".join(source), metadata=FOLDED, outputs=[output])
+    output = {"output_type": "display_data", "metadata": {}, "data": waiting}
+    return folded_cell("\n".join(source), outputs=[output])

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
-import yaml
-
+from tdcourse.contents import read_yaml
 from tdcourse.errors import UserError
 
 HOW_TO_SET = (
@@ -59,7 +58,7 @@ def parse_address(address: str, branch: str = "HEAD") -> Repository | None:
 
 def find_repository(root: Path) -> Repository | None:
     """The address in _config.yml, else in the workflow's environment, else of `origin`."""
-    setting = yaml.safe_load((root / "_config.yml").read_bytes()).get("repository") or {}
+    setting = read_yaml(root / "_config.yml").get("repository") or {}
     branch = str(setting.get("branch") or "HEAD")
     if url := setting.get("url"):
         if repository := parse_address(str(url), branch):

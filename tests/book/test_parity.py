@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 from myst_nb.core.read import read_myst_markdown_notebook
 
-from tdcourse.book.staging import edition_pages
+from tdcourse.contents import edition_pages
 from tdcourse.pages import source_of
 
 ROOT = Path(__file__).parents[2]

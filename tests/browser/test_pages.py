@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from tdcourse.book.staging import edition_pages
+from tdcourse.contents import edition_pages
 
 ROOT = Path(__file__).parents[2]
 PAGES = ["index"] + [

@@ -14,8 +14,8 @@ from pypdf import PdfReader
 from pypdfium2 import raw
 
 from tdcourse.book import pdf
-from tdcourse.book.staging import edition_pages
 from tdcourse.cli import main
+from tdcourse.contents import edition_pages
 from tdcourse.errors import UserError
 from tdcourse.words import LANGUAGES, words
 from tests.leaks import ROOT, leaks_in, leaks_in_text, pieces

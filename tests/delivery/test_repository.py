@@ -92,3 +92,9 @@ def test_a_setting_that_is_no_address_is_reported(root):
     (root / "_config.yml").write_text("repository: {url: my course}")
     with pytest.raises(UserError, match=r"_config\.yml"):
         find_repository(root)
+
+
+def test_settings_that_are_not_yaml_are_reported_with_the_line(root):
+    (root / "_config.yml").write_text("repository:\n\turl: https://github.com/ana/td")
+    with pytest.raises(UserError, match=r"(?s)_config\.yml is not valid YAML.*line 2"):
+        find_repository(root)
