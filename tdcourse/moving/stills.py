@@ -19,10 +19,11 @@ def svg(layers: Sequence[Layer], index: int, caption: str) -> str:
     figure = Figure((5.8, sum(heights) + 0.35), layout="constrained")
     cells = figure.add_gridspec(len(frames), height_ratios=heights)
     for row, frame in enumerate(frames):
-        ax = figure.add_subplot(cells[row], projection="3d" if frame["kind"] == "surface" else None)
+        is_3d = frame["kind"] == "surface"
+        ax = figure.add_subplot(cells[row], projection="3d" if is_3d else None)
         title = " · ".join(filter(None, [frame.get("title"), frame.get("note")]))
         KINDS[frame["kind"]](ax, frame)
-        ax.set_title(title)
+        ax.set_title(title, y=None if is_3d else 1)  # or it measures every tick, even hidden ones
         if ax.get_legend_handles_labels()[1]:
             legend(ax)
     figure.supxlabel(caption, fontsize=11.5)
