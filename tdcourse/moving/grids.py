@@ -1,34 +1,31 @@
 """The figures on grids."""
 
 from collections.abc import Iterator, Sequence
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 import tdlib
-from tdcourse.live.worker.learner import Run, quick_max
+from tdcourse.live.worker.learner import Run, quick_method
 from tdcourse.moving import layers
 from tdcourse.moving.film import Film
 from tdcourse.moving.layers import Fields, arrows, grid, of, values
 from tdlib import Step, Table, show
-from tdlib.engine.functions import swapped
 from tdlib.engine.methods import Method
 from tdlib.engine.playing import agent_rng
 from tdlib.policy import Array
 from tdlib.show import tr
 
 TRAIL = 5  # squares behind the agent
+MOST_STEPS = 30  # shown of an episode on the cliff
 
 
 def _run(
     table: Table, name: str, episodes: int, **settings: Any
 ) -> Iterator[tuple[int, Step, Array]]:
     """Seed 0 of `tdlib.train`, a step at a time: the episode, the step, and Q after it."""
-    method = Method(name, table, **settings)
-    method.cls = swapped(method.cls, {}, max=quick_max)
-    task: Any = SimpleNamespace(table=table, max_steps=None)
-    run = Run(task, method, seed=0)
+    method = quick_method(name, table, **settings)
+    run = Run(method, table, seed=0, max_steps=None)
     for episode in range(1, episodes + 1):
         for step in run.steps():
             list(method.feed(run.learner, step))
@@ -39,7 +36,7 @@ def _moment(episode: int, step: int) -> str:
     return tr("Episode {episode}, step {step}", episode=episode, step=step)
 
 
-def walking(cliff: Table, *, episodes: int, most_steps: int = 30, **settings: Any) -> Film:
+def walking(cliff: Table, *, episodes: int, **settings: Any) -> Film:
     """Both agents on the cliff: the start of some early episodes, and of the last five."""
     shown = [1, 10, 50, 100, 200, *range(episodes - 4, episodes + 1)]
     width, walks = len(cliff.grid[0]), dict[str, dict[int, list[Fields]]]()
@@ -49,7 +46,7 @@ def walking(cliff: Table, *, episodes: int, most_steps: int = 30, **settings: An
         for episode, step, q in _run(cliff, name, episodes, **settings):
             falls += (fell := step.reward < -1)
             walk = walks[name].get(episode)
-            if walk is not None and len(walk) < most_steps:
+            if walk is not None and len(walk) < MOST_STEPS:
                 at = step.state + moves[step.action] if fell else step.next_state
                 trail = [*(trail if walk and not walk[-1]["fell"] else [step.state]), at][-TRAIL:]
                 where = {"agent": at, "fell": bool(fell), "route": trail}

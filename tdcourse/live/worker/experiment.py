@@ -10,7 +10,6 @@ from tdcourse.live.worker.pictures import picture
 from tdcourse.live.worker.settings import Settings
 from tdcourse.live.worker.slices import Work, resume
 from tdlib.policy import Array
-from tdlib.stats import Estimate
 
 LAST_EPISODES = 100  # the published results average over these
 MOST_POINTS = 250  # on a curve
@@ -21,11 +20,9 @@ class Experiment:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.done = settings, 0
         self.window = max(settings.episodes // WINDOWS, 1)
-        methods, seeds = (
-            [method_of(settings, name) for name in settings.methods],
-            range(settings.seeds),
-        )
-        self.runs = [[Run(settings, method, seed) for seed in seeds] for method in methods]
+        methods = [method_of(settings, name) for name in settings.methods]
+        table, seeds, cap = settings.table, range(settings.seeds), settings.max_steps
+        self.runs = [[Run(method, table, seed, cap) for seed in seeds] for method in methods]
         self.returns = np.zeros((2, settings.seeds, settings.episodes))
         self.lengths = np.zeros_like(self.returns)
         self.turns = self._take_turns()
@@ -91,5 +88,5 @@ def known(value: float) -> float | None:
 def mean_of(values: Any) -> dict[str, float | None] | None:
     if len(values) == 0:
         return None
-    estimate: Estimate = tdlib.mean(values)
+    estimate = tdlib.mean(values)
     return {"mean": estimate.mean, "margin": known(estimate.margin)}

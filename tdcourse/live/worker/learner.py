@@ -7,7 +7,7 @@ import numpy as np
 
 from tdcourse.live.worker.settings import LONGEST_EPISODE, Refusal, Settings, own_settings
 from tdcourse.live.worker.slices import Work
-from tdlib import Step
+from tdlib import Step, Table
 from tdlib.engine.functions import swapped
 from tdlib.engine.methods import Method, Update
 from tdlib.engine.playing import agent_rng, world_rng
@@ -16,12 +16,16 @@ from tdlib.loops import n_step_episode, q_learning_episode
 LARGEST_ERROR = 1e9  # the longest episode cannot earn a hundredth of this
 
 
-def method_of(settings: Settings, name: str) -> Method:
-    numbers: Any = {key: getattr(settings, key) for key in ("alpha", "gamma", "epsilon")}
-    own: Any = {key: settings.own[key] for key in own_settings(name)}
-    method = Method(name, settings.table, **numbers, **own)
+def quick_method(name: str, table: Table, **numbers: Any) -> Method:
+    method = Method(name, table, **numbers)
     method.cls = swapped(method.cls, {}, max=quick_max)
     return method
+
+
+def method_of(settings: Settings, name: str) -> Method:
+    shared = {key: getattr(settings, key) for key in ("alpha", "gamma", "epsilon")}
+    own = {key: settings.own[key] for key in own_settings(name)}
+    return quick_method(name, settings.table, **shared, **own)
 
 
 def fed(method: Method, learner: Any, step: Step) -> Iterator[tuple[Step, Update]]:
@@ -42,10 +46,10 @@ def quick_max(values: Any, *others: Any) -> Any:
 class Run:
     """tdlib's loops cannot pause within an episode, which may take minutes. This can."""
 
-    def __init__(self, settings: Settings, method: Method, seed: int) -> None:
-        self.method, self.seed, self.max_steps = method, seed, settings.max_steps
+    def __init__(self, method: Method, table: Table, seed: int, max_steps: int | None) -> None:
+        self.method, self.seed, self.max_steps = method, seed, max_steps
         self.learner = method.learner(agent_rng(seed))
-        self.world = settings.table.world(world_rng(seed))
+        self.world = table.world(world_rng(seed))
         self.played = 0
 
     def steps(self) -> Iterator[Step]:

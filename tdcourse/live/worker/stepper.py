@@ -23,7 +23,7 @@ class Stepper:
         self.steps = list[Step]()
         self.places = list[tuple[int, int]]()  # the episode of each step, and its time in it
         self.dice = list[Any]()  # the generator, as `learn` found it at each step
-        self.playing = self._play(Run(settings, self.methods[0], seed))
+        self.playing = self._play(Run(self.methods[0], settings.table, seed, settings.max_steps))
         self._rewind()
 
     def _play(self, run: Run) -> Work:
