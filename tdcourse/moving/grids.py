@@ -9,7 +9,7 @@ import tdlib
 from tdcourse.live.worker.learner import Run, quick_method
 from tdcourse.moving import layers
 from tdcourse.moving.film import Film
-from tdcourse.moving.layers import Fields, arrows, grid, of, values
+from tdcourse.moving.layers import Fields, arrows, grid, moment, of, values
 from tdlib import Step, Table, show
 from tdlib.engine.methods import Method
 from tdlib.engine.playing import agent_rng
@@ -30,10 +30,6 @@ def _run(
         for step in run.steps():
             list(method.feed(run.learner, step))
             yield episode, step, run.learner.q
-
-
-def _moment(episode: int, step: int) -> str:
-    return tr("Episode {episode}, step {step}", episode=episode, step=step)
 
 
 def walking(cliff: Table, *, episodes: int, **settings: Any) -> Film:
@@ -61,7 +57,7 @@ def walking(cliff: Table, *, episodes: int, **settings: Any) -> Film:
     delays = [
         700 if a.get("fell") or b.get("fell") else 130 for a, b in zip(*sides.values(), strict=True)
     ]
-    captions = [_moment(e, t + 1) for e, t in times] + [tr("Greedy routes after {k}", k=episodes)]
+    captions = [moment(e, t + 1) for e, t in times] + [tr("Greedy routes after {k}", k=episodes)]
     return Film(
         [grid(cliff, frames, **of(name)) for name, frames in sides.items()], captions, delays
     )
@@ -102,7 +98,7 @@ def spreading(corridor: Table, steps: Sequence[Step], *, episodes: int, **settin
             for row in rows
         ]
         parts.append(grid(corridor, frames, **of("n_step_sarsa") | {"title": f"n = {n}"}))
-    captions = [_moment(e + 1, t + 1) for e in range(episodes) for t in range(len(steps))]
+    captions = [moment(e + 1, t + 1) for e in range(episodes) for t in range(len(steps))]
     delays = [1600 if step.terminated else 300 for step in steps] * episodes
     return Film(parts, captions, delays, still=len(steps) - 1)
 
@@ -126,7 +122,7 @@ def fading(maze: Table, steps: Sequence[Step], **settings: Any) -> Film:
         grid(maze, traces, title=tr("The trace z"), colour=show.COLORS["sarsa_lambda"], half=True),
         grid(maze, learned, title=tr("The values Q"), colour=layers.BLUE, half=True),
     ]
-    return Film(parts, [_moment(1, t + 1) for t in range(len(steps))], 600)
+    return Film(parts, [moment(1, t + 1) for t in range(len(steps))], 600)
 
 
 def filling(maze: Table, planning: Sequence[int], **settings: Any) -> Film:
@@ -151,5 +147,5 @@ def filling(maze: Table, planning: Sequence[int], **settings: Any) -> Film:
              title=f"planning={k}", colour=show.COLORS["dyna_q" if k else "q_learning"])
         for k, walk in zip(planning, walks, strict=True)
     ]  # fmt: skip
-    captions = [_moment(2, t + 1) if e else tr("The end of episode 1") for e, t in times]
+    captions = [moment(2, t + 1) if e else tr("The end of episode 1") for e, t in times]
     return Film(parts, captions, [130 if e else 450 for e, _ in times])

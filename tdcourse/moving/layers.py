@@ -8,6 +8,7 @@ import numpy as np
 import tdlib
 from tdlib import show
 from tdlib.policy import Array
+from tdlib.show import tr
 from tdlib.show.plots import styles
 
 Fields = dict[str, Any]
@@ -49,6 +50,10 @@ def _plain(value: Any) -> Any:
 
 def of(method: str) -> Fields:
     return {"title": show.name(method), "colour": show.COLORS[method]}
+
+
+def moment(episode: int, step: int) -> str:
+    return tr("Episode {k}, step {t}", k=episode, t=step)
 
 
 def grid(table: tdlib.Table, frames: Sequence[Fields], **fixed: Any) -> Layer:

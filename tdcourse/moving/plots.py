@@ -8,7 +8,7 @@ import numpy as np
 
 import tdlib
 from tdcourse.moving.film import Film
-from tdcourse.moving.layers import BLUE, ORANGE, Fields, Layer, curves, limit, shape, text
+from tdcourse.moving.layers import BLUE, ORANGE, Fields, Layer, curves, limit, moment, shape, text
 from tdlib.engine.playing import agent_rng, world_rng
 from tdlib.learners import SemiGradientSarsa
 from tdlib.policy import Array
@@ -42,7 +42,7 @@ def overrating(
         belief, marks, growing, named=False, title="Q(A, ←)", xlabel=tr("Episode"), height=180,
         ys=[min(means.min(), exact) - 0.02, means.max() + 0.02], limits=limit(tr("Exact"), exact),
     )  # fmt: skip
-    return Film([bars, shares, beliefs], [f"{tr('Episode')} {each}" for each in episodes], 160)
+    return Film([bars, shares, beliefs], [tr("Episode {k}", k=k) for k in episodes], 160)
 
 
 def diverging(sampled: Array, expected: Array) -> Film:
@@ -58,7 +58,7 @@ def diverging(sampled: Array, expected: Array) -> Film:
     eighth = curves(
         series, range(len(expected)), growing, title="w₈", xlabel=tr("Step"), ys=[0, top]
     )
-    return Film([bars, eighth], [f"{tr('Step')} {t}" for t in steps], 110)
+    return Film([bars, eighth], [tr("Step {t}", t=t) for t in steps], 110)
 
 
 class _Watched(gym.Wrapper):
@@ -108,8 +108,8 @@ def driving(car: gym.Env, alpha: float) -> Film:
         delays.append(delay)
 
     for t in range(0, len(first.states), 8):
-        moment = tr("Episode {episode}, step {step}", episode=1, step=t + 1)
-        add(first.weights[t], first.states[max(t - 16, 0) : t + 1], moment, 90, t % 32 == 0)
+        trail = first.states[max(t - 16, 0) : t + 1]
+        add(first.weights[t], trail, moment(1, t + 1), 90, t % 32 == 0)
     for mark, q in zip(marks, history, strict=True):
         add(q, [], tr("After episode {k}", k=mark), 700)
     for t in sorted({*range(1, len(last.states), 2), len(last.states)}):

@@ -77,7 +77,7 @@ def parting(table: tdlib.Table, steps: Sequence[tdlib.Step], alpha: float) -> Fi
         chosen = f"a′ = {table.action_names[step.next_action]}"
         told = f"s = {s}, a = {table.action_names[step.action]}, s′ = {to}"
         ending = tr("terminal") if step.terminated else chosen
-        captions += [f"{tr('Episode')} {episode} · {told}, {ending}"] * 3
+        captions += [f"{tr('Episode {k}', k=episode)} · {told}, {ending}"] * 3
         episode += step.terminated
     sides = [_learning(table, name, steps, alpha) for name in ("sarsa", "q_learning")]
     return Film([_stairs(table, drawn, 120), *sides[0], *sides[1]], captions, 1300)

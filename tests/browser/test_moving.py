@@ -1,6 +1,7 @@
 """Every moving figure, on its own page. Last frames are held to results worked out here."""
 
 import json
+import re
 
 import gymnasium as gym
 import numpy as np
@@ -111,6 +112,8 @@ def test_each_figure_plays_steps_and_ends_on_the_result(page, site_url, name, la
     page.goto(address := f"{site_url}{language}/{name}.html")
     for figure, check in zip(page.locator(".moving").all(), PAGES[name], strict=True):
         film = json.loads(figure.get_attribute("data-frames"))
+        # Chinese counts with 第 500 步, and never with 步 500.
+        assert not [each for each in film["captions"] if re.search(r"(步|回合) \d", each)]
         slider, drawing = figure.get_by_role("slider"), figure.locator(".moving-layers")
         expect(figure.locator("img")).to_be_hidden()
         expect(slider).to_have_value(str(film["still"]))

@@ -38,7 +38,7 @@ export function Curves({ setup, sides, curves, measure }) {
   const plot = {
     width, height, ys, limits, cursor,
     xs: [0, setup.episodes],
-    xlabel: `${say("episode")} ${cursor ?? ""}`,
+    xlabel: cursor === undefined ? say("episode") : say("pointed_episode", { episode: cursor }),
     label: `${say("curves")}: ${say(measure)}`,
     series: sides.map(({ name, colour }, side) => ({
       name, colour, side,
