@@ -52,10 +52,11 @@ def lab(language: str) -> dict[str, Any]:
 
 def exercise(root: Path, page: str, language: str) -> dict[str, Any]:
     text, source = words("live", language), source_of(page, language)
+    own_name = page.rpartition("/")[2]
     return {
         "words": text["python"] | text["exercise"],
         "language": language,
-        "name": page.rpartition("/")[2],
+        "name": own_name,
         "notebook": to_notebook(root, source, alone=True),
         "served": cells_when_served(root, source),
         "file": notebook_name(source),
@@ -66,7 +67,7 @@ def exercise(root: Path, page: str, language: str) -> dict[str, Any]:
                 "isChoice": isinstance(question, ChoiceQuestion),
             }
             for name, question in QUESTIONS.items()
-            if EXERCISES[question.exercise] == page.rpartition("/")[2]
+            if EXERCISES[question.exercise] == own_name
         },
         "seconds": SECONDS,
         "version": checks_version(),
