@@ -9,6 +9,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 TOLERANCE = 0.01
+DECIMALS = 4  # that a value keeps
 APART = 5 * TOLERANCE  # any two values that must be told apart
 NEIGHBOURS = 10  # so many variants in a row have different answers
 
@@ -45,8 +46,8 @@ class Kind:
 
     def variant(self, **givens: Any) -> Variant | None:
         answer, mistakes, shown, typical = self.solve(**givens)
-        answer = round(float(answer), 4)
-        mistakes = {name: round(float(value), 4) for name, value in mistakes.items()}
+        answer = round(float(answer), DECIMALS)
+        mistakes = {name: round(float(value), DECIMALS) for name, value in mistakes.items()}
         variant = Variant(givens, answer, mistakes, numbered(givens | shown) | {"answer": answer})
         return variant if typical and is_fair(variant) else None
 

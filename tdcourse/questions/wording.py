@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from tdcourse.questions.kind import Kind, Variant
+from tdcourse.questions.kind import DECIMALS, Kind, Variant
 from tdcourse.words import words
 
 BLANK = re.compile(r"([+−×/] )?\{(\w+)\}")
@@ -16,7 +16,7 @@ FORMULA = re.compile(r" [=+−] |\([^()]*\)")  # where a line should not break
 def written(value: Any) -> str:
     if isinstance(value, str):
         return value
-    return f"{round(value, 4) + 0:.4f}".rstrip("0").rstrip(".").replace("-", "−")
+    return f"{round(value, DECIMALS) + 0:.{DECIMALS}f}".rstrip("0").rstrip(".").replace("-", "−")
 
 
 def fill(template: str, variant: Variant, mark: Callable[[str], str] = str) -> str:

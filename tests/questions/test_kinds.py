@@ -256,8 +256,16 @@ def test_the_answer_and_each_mistake_follow_their_formulas(kind, seed, drill):
     expected = getattr(Formulas, kind.name.replace("-", "_"))(**givens)
     found = {"answer": variant.answer, **variant.mistakes}
     assert found == pytest.approx({name: float(each) for name, each in expected.items()}, abs=6e-5)
-    if kind.name != "importance-ratio":  # the only one that divides
-        assert (expected["answer"] * 10_000).denominator == 1
+    is_rounded = (expected["answer"] * 10_000).denominator > 1
+    assert is_rounded == ("≈" in fill(kind.working[-1], variant))
+    assert not is_rounded or kind.name == "importance-ratio"  # the only one that divides
+
+
+@pytest.mark.parametrize(("epsilon", "ending"), [(0.4, "= 18"), (0.6, "≈ 19.5306")])
+def test_a_solution_says_about_only_of_a_rounded_answer(epsilon, ending):
+    kind = KINDS["importance-ratio"]
+    variant = kind.variant(alpha=0.2, q=13, g=29, policy=(2, epsilon))
+    assert fill(kind.working[-1], variant).endswith(ending)
 
 
 @every_kind

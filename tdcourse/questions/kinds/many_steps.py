@@ -1,8 +1,9 @@
 """Targets that look several steps ahead. The state at time t is number t."""
 
+import math
 from typing import Any
 
-from tdcourse.questions.kind import Several, Worked, kind
+from tdcourse.questions.kind import DECIMALS, Several, Worked, kind
 from tdcourse.questions.kinds.pools import ACTIONS, COSTS, GAMMAS, REWARDS, VALUES, learner, moved
 from tdlib import Step
 from tdlib.learners import NStepQLearning, NStepSarsa, NStepUncorrected, TreeBackup
@@ -49,7 +50,7 @@ def n_step_return(gamma: float, r: list[int], q: list[int]) -> Worked:
     working=[
         "b(A₁ | S₁) = b(A₂ | S₂) = 1 − {policy2} + {policy2} / {policy1} = {b}",
         "ρ = ρ₁ ρ₂ = 1 / {b}²",
-        "Q(S₀, A₀) ← {q} + {alpha} × ({g} − {q}) / {b}² ≈ {answer}",
+        "Q(S₀, A₀) ← {q} + {alpha} × ({g} − {q}) / {b}² {equals} {answer}",
     ],
 )  # fmt: skip
 def importance_ratio(alpha: float, q: int, g: int, policy: tuple[int, float]) -> Worked:
@@ -65,7 +66,9 @@ def importance_ratio(alpha: float, q: int, g: int, policy: tuple[int, float]) ->
         "three_ratios": moved(q, alpha / b**3, g),
         "best_chance_short": moved(q, alpha / (1 - epsilon) ** 2, g),
     }
-    return Worked(agent.q[0, 0], mistakes, {"b": b})
+    answer = agent.q[0, 0]
+    is_exact = math.isclose(answer, round(answer, DECIMALS))
+    return Worked(answer, mistakes, {"b": b, "equals": "=" if is_exact else "≈"})
 
 
 @kind(
