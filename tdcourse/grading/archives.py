@@ -91,7 +91,8 @@ def zip_members(file: IO[bytes], encoding: str, exact_names: bool) -> Iterator[M
         name = info.filename
         if not (exact_names or info.flag_bits & DECLARED_UTF8):
             name = name.encode("cp437", "replace").decode(encoding, "replace")
-        yield Member(name, info.file_size, None if info.is_dir() else partial(open_member, info))
+        is_folder = info.is_dir() or name.endswith("\\")  # as PowerShell writes one
+        yield Member(name, info.file_size, None if is_folder else partial(open_member, info))
 
 
 def tar_members(tar: tarfile.TarFile) -> Iterator[Member]:

@@ -140,14 +140,20 @@ def unwrap(entries: list[Entry], container: str, is_zip: bool) -> tuple[list[Ent
 
 def around_a_class(entries: list[Entry], container: str, is_zip: bool) -> set[str]:
     tops = top_names(entries)
-    inside = [entry.parts[1:] for entry in entries if entry.parts[1:]]
     if forms := {top for top in tops if top.endswith(platforms.FORMS_FOLDER)}:
         return forms  # one for the form, and one for each of its questions
-    if len(tops) != 1 or not inside or platforms.is_one_student(*tops):
+    folders = {entry.parts[0] for entry in entries if entry.parts[1:]}
+    if len(folders) != 1 or platforms.is_one_student(*folders):
         return set()
-    names = {parts[0] for parts in inside}
+    if any(teams_version(e.parts) or (not e.parts[1:] and may_be_graded(e)) for e in entries):
+        return set()
+    # A platform's ids show the class however deep it lies, and with the export beside it.
+    uploads = platforms.identify(part for entry in entries for part in entry.parts[1:])
+    if len({upload.id for upload in uploads.values() if upload.id}) > 1:
+        return folders
+    names = {entry.parts[1] for entry in entries if entry.parts[1:]}
     wraps = tops == {container} or (is_zip and len(names) > 1) or platforms.identify(names)
-    return tops if wraps and not any(teams_version(e.parts) for e in entries) else set()
+    return folders if wraps and tops == folders else set()
 
 
 def teams_folder(entries: list[Entry]) -> tuple[str, ...]:

@@ -176,6 +176,22 @@ def test_a_zipped_folder_is_its_contents_but_a_lone_subfolder_is_a_student(tmp_p
     assert read(as_zip(tmp_path, files)) == {("ana", ""): [WORK], ("bo", ""): [WORK]}
 
 
+@pytest.mark.parametrize("save", [as_zip, as_folder])
+@pytest.mark.parametrize("around", ["Tarea/", "Descargas/Tarea/"])
+@pytest.mark.parametrize("layout", ["Moodle", "Canvas", "Blackboard"])
+def test_an_unzipped_download_beside_its_export_is_still_a_class(layout, around, save, tmp_path):
+    files = {around + name: WORK for name in LAYOUTS[layout]} | {"hoja.csv": b"Nombre"}
+    assert read(save(tmp_path, files)) == {owner: [WORK] for owner in LAYOUTS[layout].values()}
+
+
+def test_a_zip_with_backslashes_has_folders_too(tmp_path):
+    files = {"ana\\": b"", "ana\\x.ipynb": WORK, "bo\\": b""}
+    assert read(as_zip(tmp_path, files)) == {
+        ("ana", ""): [WORK],
+        ("bo", ""): ["there are no files"],
+    }
+
+
 def test_a_lone_notebook_or_student_zip(tmp_path):
     folder = as_folder(tmp_path, {"ana.ipynb": WORK, "77001-王芳.zip": zipped({"x.ipynb": WORK})})
     assert read(folder / "ana.ipynb") == {("ana", ""): [WORK]}
