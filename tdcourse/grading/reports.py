@@ -7,8 +7,6 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-import jinja2
-
 from tdcourse.checks import QUESTIONS
 from tdcourse.grading import assignment, feedback_zip, gradebook, overrides, register, sheets
 from tdcourse.grading.assignment import Assignment, questions_of
@@ -21,6 +19,7 @@ from tdcourse.grading.register import Register
 from tdcourse.grading.results import earned, possible, total
 from tdcourse.grading.summary import Summary
 from tdcourse.grading.wording import class_language, mistakes_in, note_text
+from tdcourse.templating import templates_of
 from tdcourse.words import words
 
 GRADES = "grades.csv"
@@ -29,14 +28,7 @@ CLASS_PAGE = "index.html"
 FEEDBACK = "feedback"
 SIGNATURE = b'<p class="course">'  # of a page that was written here
 
-templates = jinja2.Environment(
-    loader=jinja2.PackageLoader("tdcourse.grading"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+templates = templates_of("tdcourse.grading")
 templates.globals.update(earned=earned, possible=possible, total=total, questions=QUESTIONS)
 templates.globals.update(mistakes_in=mistakes_in, note_text=note_text)
 

@@ -29,6 +29,7 @@ COURSE = (
 )
 GRADER = (
     "tdcourse/errors.py",
+    "tdcourse/templating.py",
     "tdcourse/grading/*.py",
     "tdcourse/grading/templates/*.*",
     "tdcourse/questions/**/*.py",

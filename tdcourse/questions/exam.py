@@ -12,13 +12,12 @@ from itertools import islice, pairwise
 from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-import jinja2
-
 from tdcourse.errors import UserError
 from tdcourse.grading.refusals import Refusal
 from tdcourse.questions.kind import TOLERANCE, Kind, Variant
 from tdcourse.questions.kinds import KINDS
 from tdcourse.questions.wording import Wording, fill, wording, written
+from tdcourse.templating import templates_of
 from tdcourse.words import LANGUAGES, words
 
 KEY = "key.html"
@@ -27,13 +26,7 @@ LONGEST_SEED = 200
 LAST_CHAPTER = max(kind.chapter for kind in KINDS.values())
 PER_PAGE = 4
 
-templates = jinja2.Environment(
-    loader=jinja2.PackageLoader("tdcourse.questions"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+templates = templates_of("tdcourse.questions")
 templates.filters.update(fill=fill, written=written)
 templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 
