@@ -67,7 +67,6 @@ def results_in(folder: Folder, summary: Summary) -> Json:
                 "question": card.question,
                 "diagnosis": card.mistake.diagnosis,
                 "message": card.mistake.message.replace("`", ""),
-                "letter": card.mistake.letter,
                 "count": len(card.students),
             }
             for card in summary.commonest_mistakes()

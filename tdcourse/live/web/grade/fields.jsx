@@ -3,7 +3,7 @@ import { useId, useState } from "preact/hooks";
 import { say } from "../page.js";
 import { useWork } from "./work.js";
 
-export function Field({ label, note, children }) {
+function Field({ label, note, children }) {
   const id = useId();
   return (
     <div class="grade-field">
@@ -14,8 +14,8 @@ export function Field({ label, note, children }) {
   );
 }
 
-export const Select = ({ label, note, options, onChange, ...rest }) => (
-  <Field label={label} note={note}>
+export const Select = ({ label, options, onChange, ...rest }) => (
+  <Field label={label}>
     {(link) => (
       <select {...link} {...rest} onChange={(event) => onChange(event.currentTarget.value)}>
         {options.map(([value, text]) => <option key={value} value={value}>{text}</option>)}
