@@ -35,10 +35,14 @@ def submit(page):
     page.click(".lab-form [type=submit]")
 
 
-def run(page):
-    submit(page)
+def wait_for_summary(page):
     page.wait_for_selector("[data-phase=finished]")
     page.wait_for_selector(".lab-summary")  # It may come a slice later.
+
+
+def run(page):
+    submit(page)
+    wait_for_summary(page)
 
 
 def refusal(page):
@@ -46,9 +50,9 @@ def refusal(page):
     return page.locator("#lab-problem").inner_text()
 
 
-def address(page):
-    page.wait_for_timeout(400)  # it follows the form after a moment
-    return dict(parse_qsl(urlsplit(page.url).query))
+def expect_address(page, **fields):
+    """It follows the form after a moment."""
+    page.wait_for_url(lambda url: dict(parse_qsl(urlsplit(url).query)) == fields, timeout=10_000)
 
 
 def assert_same_as_native(page, env, methods, seed, **settings):
@@ -86,8 +90,7 @@ def test_the_defaults_compute_the_published_experiment(page, site_url, language)
     page.wait_for_selector(".curve[d*=L]", state="attached")
     first_curve = time.perf_counter() - clicked
     assert page.locator(".lab-summary").count() == 0  # the curve is still growing
-    page.wait_for_selector("[data-phase=finished]")
-    page.wait_for_selector(".lab-summary")  # It may come a slice later.
+    wait_for_summary(page)
     finished = time.perf_counter() - clicked
     print(f"{language}: first curve after {first_curve:.1f} s, finished after {finished:.1f} s")
 
@@ -199,7 +202,7 @@ def test_a_quick_drag_the_address_and_back(page, site_url):
     open_lab(page, site_url, "es", grid="S......G-........")
     box = page.get_by_role("button", name="(1, 1)").bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    assert address(page) == {"grid": "SFFFFFFG-FFFFFFFF"}
+    expect_address(page, grid="SFFFFFFG-FFFFFFFF")
     page.evaluate("location.hash = 'lab'")
     page.evaluate("scrollTo({ top: 0, behavior: 'instant' })")
     page.mouse.move(x, y)
@@ -207,7 +210,7 @@ def test_a_quick_drag_the_address_and_back(page, site_url):
     page.mouse.move(x + 8 * box["width"], y)  # in one event, and past the edge
     page.mouse.up()
     page.fill("#lab-alpha", "1.")
-    assert address(page) == {"grid": "SFFFFFFG-FWWWWWWW", "alpha": "1."}
+    expect_address(page, grid="SFFFFFFG-FWWWWWWW", alpha="1.")
     assert urlsplit(page.url).query[-1].isalnum()
 
     page.go_back()
@@ -222,15 +225,16 @@ def test_a_quick_drag_the_address_and_back(page, site_url):
 def test_painting_by_mouse_and_keyboard_follows_the_reader_to_the_other_language(page, site_url):
     open_lab(page, site_url, "es", grid="....-S..G")
     page.get_by_role("button", name="(0, 0)").drag_to(page.get_by_role("button", name="(0, 1)"))
-    assert address(page) == {"grid": "WWFF-SFFG"}
+    expect_address(page, grid="WWFF-SFFG")
     page.get_by_role("radio", name="Acantilado").check()
     page.get_by_role("button", name="(0, 0)").focus()
     for key in ["ArrowDown", "Space", "ArrowRight", "Space", "ArrowRight", "Enter", "Enter"]:
         page.keyboard.press(key)
     page.get_by_role("radio", name="Inicio").check()
     page.get_by_role("button", name="(0, 3)").click()
-    assert address(page) == {"grid": "WWFS-FCFG"}
+    expect_address(page, grid="WWFS-FCFG")
     page.click(".language-switch")
+    page.wait_for_selector("html[lang^=zh] .lab-form")
     expect(page.get_by_role("button", name="(1, 1) 悬崖")).to_be_visible()
 
 
@@ -251,7 +255,7 @@ def test_a_finger_paints_by_tapping_or_sideways_and_scrolls_up_and_down(browser,
         page.get_by_role("button", name="(2, 1)").tap()
         swipe("(0, 0)", 2, 0)
         swipe("(1, 3)", 0, -160)
-        assert address(page) == {"grid": "WWWF-FFFF-SWFG"}
+        expect_address(page, grid="WWWF-FFFF-SWFG")
         assert page.evaluate("scrollY") > 0
 
 
@@ -266,13 +270,14 @@ def test_a_download_that_fails_is_reported_and_can_be_retried(browser, site_url)
 
 
 def test_lambda_and_planning_are_in_the_form_the_address_and_the_steps(page, site_url):
-    open_lab(page, site_url, "zh", env="staircase", episodes=20, seeds=2)
+    form = {"env": "staircase", "episodes": "20", "seeds": "2"}
+    open_lab(page, site_url, "zh", **form)
     expect(page.locator("#lab-lam, #lab-planning")).to_have_count(0)
     page.select_option("#lab-a", "q_lambda")
     page.select_option("#lab-b", "dyna_q")
     page.fill("#lab-lam", "0.5")
     page.fill("#lab-planning", "9")
-    assert {"lam": "0.5", "planning": "9"}.items() <= address(page).items()
+    expect_address(page, **form, a="q_lambda", b="dyna_q", lam="0.5", planning="9")
     run(page)
     page.press("[name=next]", "Enter")
     text = words("live", "zh")["lab"]
