@@ -26,7 +26,7 @@ serve: install
 	$(BIN)/tdcourse serve
 
 lab: install
-	$(BIN)/tdcourse notebooks --out notebooks
+	$(BIN)/tdcourse notebooks
 	$(BIN)/jupyter lab notebooks
 
 exercises: install

@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
         )
     if args.pdf:
         extras.require("pdf", "--pdf")
-        from tdcourse.book.pdf import check_browser
+        from tdcourse.book.chromium import check_browser
 
         check_browser()
     # Neither solutions nor a partial build may land in the published folder by accident.

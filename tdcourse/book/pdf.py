@@ -2,11 +2,7 @@
 
 import io
 import json
-import os
-import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -14,11 +10,12 @@ from typing import Any
 import matplotlib
 from bs4 import BeautifulSoup
 from jinja2 import Environment, FileSystemLoader
-from playwright.sync_api import Browser, Error, Page, sync_playwright
+from playwright.sync_api import Page
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import Fit
 
 from tdcourse.book.binding import bind
+from tdcourse.book.chromium import chromium
 from tdcourse.book.theme import frame_words
 from tdcourse.book.truetype import convert_to_truetype
 from tdcourse.contents import edition_parts
@@ -28,41 +25,7 @@ from tdcourse.fonts import write_font
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates") / "pdf"), autoescape=True
 )
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-OLDEST_CHROMIUM = 131  # the first to print running heads and page numbers from a style sheet
-HOW_TO_GET = (
-    "Run:  python -m playwright install --with-deps chromium\n"
-    "or set TDCOURSE_BROWSER to the program of a Chromium, Chrome or Edge that you have."
-)
 LINK_PLACE = "<!-- pdf -->"  # in the pages' header
-
-
-@contextmanager
-def chromium() -> Iterator[Browser]:
-    needed = f"--pdf needs Chromium {OLDEST_CHROMIUM} or later"
-    with sync_playwright() as playwright:
-        chosen = os.environ.get("TDCOURSE_BROWSER")
-        candidates = [chosen] if chosen else [playwright.chromium.executable_path, *BROWSERS]
-        program = next(filter(None, map(shutil.which, candidates)), None)
-        if program is None:
-            raise UserError(f"{needed}, and {chosen or 'it'} was not found.\n{HOW_TO_GET}")
-        try:
-            # Hinting fits letters to a screen's pixels, and spaces them unevenly on paper.
-            browser = playwright.chromium.launch(
-                executable_path=program, args=["--font-render-hinting=none"]
-            )
-        except Error as error:
-            reason = error.message.splitlines()[0]
-            raise UserError(f"{needed}; {program} did not start: {reason}\n{HOW_TO_GET}") from None
-        with browser:
-            if int(browser.version.partition(".")[0]) < OLDEST_CHROMIUM:
-                raise UserError(f"{needed}, and {program} is {browser.version}.\n{HOW_TO_GET}")
-            yield browser
-
-
-def check_browser() -> None:
-    with chromium():
-        pass
 
 
 def add_books(
@@ -96,7 +59,7 @@ def write_document(
     # The landing page's picture, and the site's own settings for MathJax.
     landing = [parsed(path).select("figure svg")[0] for path in edition.parent.glob("index.html")]
     for picture in landing:
-        picture.select("text")[-1].string = frame_words(edition.name)["cliff"]
+        picture.select("text")[-1].string = words["cliff"]
     scripts = (parsed(edition / f"{name}.html").select("head script") for name in names)
     mathjax = next((s for page in scripts for s in page if "window.MathJax" in s.get_text()), "")
     html = TEMPLATES.get_template("book.html").render(

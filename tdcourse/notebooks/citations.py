@@ -98,7 +98,7 @@ class Citations:
 
     def listing(self, keys: Iterable[str]) -> str:
         entries = sorted(
-            (self.entries[key] for key in keys),
+            (self.entries[key] for key in sorted(keys)),  # a set's order would settle ties
             key=lambda entry: (self.wording.authors(entry).casefold(), entry.fields["year"]),
         )
         return "\n".join(f"- {self.wording.describe(entry).render(Backend())}" for entry in entries)

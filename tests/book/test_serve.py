@@ -10,8 +10,7 @@ from tdcourse.cli import main
 def test_the_site_is_served_on_loopback(tmp_path):
     (tmp_path / "index.html").write_text("hola")
     (tmp_path / "python.wasm").touch()
-    program = "import sys; from tdcourse.cli import main; sys.exit(main())"
-    command = [sys.executable, "-c", program, "serve", str(tmp_path), "--port", "0"]
+    command = [sys.executable, "-m", "tdcourse", "serve", str(tmp_path), "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
         try:
             port = re.search(r"http://127\.0\.0\.1:(\d+)/", server.stdout.readline())[1]

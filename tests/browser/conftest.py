@@ -14,13 +14,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tdcourse.book.chromium import find_chromium
 from tdcourse.book.serve import make_server
 from tdcourse.cli import main
 
-PROGRAMS = {
-    "chromium": ("chromium", "chromium-browser", "google-chrome"),
-    "firefox": ("firefox-esr", "firefox"),
-}
 PLACES = [("chromium", "http"), ("chromium", "disk"), ("firefox", "http"), ("firefox", "disk")]
 
 
@@ -29,17 +26,18 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize(("browser", "site_url"), PLACES, indirect=True, scope="module")
 
 
+def go_without(reason):
+    (pytest.fail if os.environ.get("TDCOURSE_REQUIRE_BROWSER") else pytest.skip)(reason)
+
+
 def launch(playwright, name):
-    candidates, options = PROGRAMS[name], {"channel": "moz-firefox"}  # the stock Firefox
     if name == "chromium":
-        chosen, options = os.environ.get("TDCOURSE_BROWSER"), {}
-        candidates = [chosen] if chosen else [playwright.chromium.executable_path, *candidates]
-    program = next(filter(None, map(shutil.which, candidates)), None)
+        program, options = find_chromium(playwright), {}
+    else:
+        program = shutil.which("firefox-esr") or shutil.which("firefox")
+        options = {"channel": "moz-firefox"}  # the stock Firefox
     if program is None:
-        reason = f"no {name} for the browser tests; see docs/install.md"
-        if os.environ.get("TDCOURSE_REQUIRE_BROWSER"):
-            pytest.fail(reason)
-        pytest.skip(reason)
+        go_without(f"no {name} for the browser tests; see docs/install.md")
     return getattr(playwright, name).launch(executable_path=program, **options)
 
 

@@ -1,11 +1,12 @@
 """Every page of both editions, at desktop and phone width, in the light and the dark theme."""
 
+import functools
 import gzip
 import re
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 
 from tdcourse.contents import edition_pages
 
@@ -81,18 +82,27 @@ SIMPLIFY = """() => {
     document.querySelectorAll(".highlight pre").forEach(each => each.textContent += "");
 }"""
 UNFOLD = "document.querySelectorAll('main details').forEach(each => each.open = true)"
+# Only the rules whose faults are serious or critical are run.
+AXE = """async () => {
+    const slight = axe._audit.rules.filter(rule => ["minor", "moderate"].includes(rule.impact));
+    const rules = Object.fromEntries(slight.map(rule => [rule.id, {enabled: false}]));
+    // Axe would fetch the style sheets again, which a page on disk may not.
+    const {violations} = await axe.run({rules, resultTypes: ["violations"], preload: false});
+    return violations.flatMap(({id, nodes}) =>
+        nodes.slice(0, 3).map(node => [id, node.html.slice(0, 150), node.failureSummary]));
+}"""
 
 
 def serious_faults(page):
     page.wait_for_function(SCROLLERS_FOCUSABLE, polling=100)
-    # Axe would fetch the style sheets again, which a page on disk may not.
-    results = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
-    return [
-        (violation["id"], node["html"][:150], node["failureSummary"])
-        for violation in results.response["violations"]
-        if violation["impact"] in ("serious", "critical")
-        for node in violation["nodes"][:3]
-    ]
+    if page.evaluate("!window.axe"):
+        page.evaluate(AXE_SCRIPT)
+    return page.evaluate(AXE)
+
+
+@functools.cache
+def compressed_size(file):
+    return len(gzip.compress(file.read_bytes(), 6))
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -104,8 +114,7 @@ def test_page(page, site, site_url, name):
     page.evaluate(SETTLED)
 
     files = [re.split(r"[?#]", url.removeprefix(site_url))[0] for url in loaded if site_url in url]
-    size = sum(len(gzip.compress((site / file).read_bytes(), 6)) for file in files)
-    assert size < FIRST_LOAD_LIMIT
+    assert sum(compressed_size(site / file) for file in files) < FIRST_LOAD_LIMIT
     assert page.evaluate(UNRENDERED) == []
     assert re.findall(r".{0,20}(?:\*\*|\$|`|\\[a-z]+|np\.float).{0,20}", page.evaluate(PROSE)) == []
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
@@ -135,19 +144,17 @@ def test_code_formulas_and_search_results_are_accessible(page, site_url, name, s
     assert serious_faults(page) == []
 
 
-@pytest.mark.parametrize(
-    ("check", "damage"),
-    [
-        (OVERFLOWING, "<div class='admonition'><p style='width: 2000px'>a</p></div>"),
-        (UNRENDERED, r"<span class='math'>\(\undefined\)</span>"),
-    ],
-    ids=["overflow", "formula"],
-)
-def test_the_checks_notice_damage(page, site_url, check, damage):
+def test_the_checks_notice_damage(page, site_url):
     page.goto(f"{site_url}es/01-staircase.html")
     page.evaluate(SETTLED)
+    damage = r"""<div class='admonition'><p style='width: 2000px'>a</p></div>
+        <span class='math'>\(\undefined\)</span>
+        <p style='color: #eee'>pale</p> <button></button>"""
     page.locator("article").evaluate(
         "(to, html) => to.insertAdjacentHTML('beforeend', html)", damage
     )
     page.evaluate("MathJax.typesetPromise()")
-    assert page.evaluate(check) != []
+    assert page.evaluate(OVERFLOWING) != []
+    assert page.evaluate(UNRENDERED) != []
+    page.evaluate(SIMPLIFY)
+    assert {"color-contrast", "button-name"} <= {rule for rule, *_ in serious_faults(page)}

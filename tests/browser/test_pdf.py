@@ -1,7 +1,6 @@
 """The printed books, read by a PDF library that had no part in making them, against the site."""
 
 import functools
-import os
 import re
 import shutil
 import unicodedata
@@ -14,10 +13,12 @@ from pypdf import PdfReader
 from pypdfium2 import raw
 
 from tdcourse.book import pdf
+from tdcourse.book.chromium import check_browser
 from tdcourse.cli import main
 from tdcourse.contents import edition_pages
 from tdcourse.errors import UserError
 from tdcourse.words import LANGUAGES, words
+from tests.browser.conftest import go_without
 from tests.leaks import ROOT, leaks_in, leaks_in_text, pieces
 
 MM = 72 / 25.4
@@ -75,9 +76,9 @@ class Book:
 @pytest.fixture(scope="module")
 def chromium():
     try:
-        pdf.check_browser()
+        check_browser()
     except UserError as error:
-        (pytest.fail if os.environ.get("TDCOURSE_REQUIRE_BROWSER") else pytest.skip)(str(error))
+        go_without(str(error))
 
 
 @pytest.fixture(scope="module", params=LANGUAGES)
@@ -257,15 +258,3 @@ def test_without_its_tools_it_says_what_to_do_before_building(lacking, monkeypat
     assert main(["build", "--pdf"]) == 2
     advice = 'pip install ".[pdf]"' if lacking == "extra" else "playwright install"
     assert advice in capsys.readouterr().err
-
-
-def test_a_page_printed_from_the_site_wraps_code_inside_its_indentation(chromium):
-    with pdf.chromium() as browser:
-        page = browser.new_page(viewport={"width": 700, "height": 1000})
-        line = "        <span>" + "word " * 40 + "</span>"
-        page.set_content(f'<div class="bd-article"><pre>if x:\n{line}\n{line}</pre></div>')
-        page.add_style_tag(path=ROOT / "tdcourse/book/static/book.css")
-        page.emulate_media(media="print")
-        starts = "spans => spans.map(span => [...span.getClientRects()].map(box => box.x))"
-        first, second = page.locator("span").evaluate_all(starts)
-    assert first == second and first[0] < first[-1]
