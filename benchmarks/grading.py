@@ -84,13 +84,17 @@ def grade(folder: Path, cases: dict[str, classes.Case], options: list[str]) -> C
     program = str(Path(sys.executable).with_name("tdcourse"))
     command = [program, "grade", str(folder / "class"), "--out", str(folder / "out"), *options]
     cost = measure(len(cases), [command])
-    found = classes.outcomes(folder / "out")
-    wrong = [name for name, case in cases.items() if found[name] != classes.right_outcome(case)]
     cost.show("tdcourse grade")
+    check_rows(folder / "out", cases)
+    return cost
+
+
+def check_rows(out: Path, cases: dict[str, classes.Case]) -> None:
+    found = classes.outcomes(out)
+    wrong = [name for name, case in cases.items() if found[name] != classes.right_outcome(case)]
     print(f"  right rows: {len(found) - len(wrong)} of {len(cases)}")
     if wrong:
         sys.exit(f"Wrong rows: { ({name: found[name] for name in wrong}) }")
-    return cost
 
 
 def scale(folder: Path, sizes: list[int]) -> None:

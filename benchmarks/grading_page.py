@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import sync_playwright
 
-from benchmarks.grading import Cost, make_class
+from benchmarks.grading import Cost, check_rows, make_class
 from tests.browser.conftest import launch
 from tests.browser.grading_page import GradingPage, zipped
 from tests.grading import classes
@@ -61,11 +61,7 @@ def main() -> None:
         print(f"  longest pause of the page: {page.evaluate('longest'):.0f} ms")
         if refusal := grader.settle():
             sys.exit(refusal)
-        found = classes.outcomes(grader.folder(folder / "out"))
-    wrong = [name for name, case in cases.items() if found[name] != classes.right_outcome(case)]
-    print(f"  right rows: {len(found) - len(wrong)} of {len(cases)}")
-    if wrong:
-        sys.exit(f"Wrong rows: { ({name: found[name] for name in wrong}) }")
+        check_rows(grader.folder(folder / "out"), cases)
 
 
 if __name__ == "__main__":

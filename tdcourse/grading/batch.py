@@ -19,7 +19,7 @@ from tdcourse.grading import sandbox
 from tdcourse.grading.contents import File
 from tdcourse.grading.launchers import ForkedInSandbox, Launcher, SpawnedInSandbox
 from tdcourse.grading.limits import Limits
-from tdcourse.grading.marking import mark_student, result_of_fault
+from tdcourse.grading.marking import Marking, result_of_fault
 from tdcourse.grading.results import Result
 from tdcourse.grading.session import LaunchError, Session
 
@@ -61,7 +61,7 @@ def mark_all(jobs: Iterable["Job"], plan: Plan) -> Generator[tuple["Job", Result
     with ProcessPoolExecutor(plan.jobs, context, start_worker, (plan, lifeline)) as pool, held:
         try:
             for job in jobs:
-                pending[pool.submit(mark_in_worker, job.files, plan.questions, job.lang)] = job
+                pending[pool.submit(mark_student, job.files, plan.questions, job.lang)] = job
                 if len(pending) >= 2 * plan.jobs:
                     for future in wait(pending, return_when=FIRST_COMPLETED).done:
                         yield pending.pop(future), future.result()
@@ -93,9 +93,13 @@ def end_with(lifeline: Connection) -> None:
             os._exit(0)
 
 
-def mark_in_worker(files: list[File], questions: list[str], lang: str) -> Result:
+def mark_student(files: list[File], questions: list[str], lang: str) -> Result:
     try:
-        return mark_student(files, questions, lang, launcher)
+        marking = Marking(files, questions, lang)
+        for examination in marking.examinations.values():
+            with closing(Session(launcher)) as session:
+                examination.conduct(session.send)
+        return marking.result()
     except LaunchError:
         raise
     except Exception:

@@ -32,10 +32,9 @@ class Record:
 
     @classmethod
     def of_folder(cls, out: Path) -> "Record":
+        path = out / RECORD
         try:
-            return (
-                cls(**json.loads((out / RECORD).read_bytes())) if (out / RECORD).exists() else cls()
-            )
+            return cls(**json.loads(path.read_bytes())) if path.exists() else cls()
         except (ValueError, TypeError):
             raise Refusal("damaged", RECORD) from None
 
@@ -71,10 +70,8 @@ def kept(out: Path) -> Path | None:
 
 
 def export_of(out: Path) -> Export | None:
-    path = kept(out)
-    return (
-        Export(path.name, path.read_bytes()).choose(Record.of_folder(out).column) if path else None
-    )
+    path, column = kept(out), Record.of_folder(out).column
+    return Export(path.name, path.read_bytes()).choose(column) if path else None
 
 
 @dataclass(frozen=True)
@@ -91,10 +88,8 @@ class Gradebook:
     def __init__(self, out: Path, export: Export, out_of: float, lang: str) -> None:
         self.out, self.export, self.out_of, self.lang = out, export, out_of, lang
         self.record = Record.of_folder(out)
-        self.file, self.title = (
-            f"{GRADEBOOK}{export.ending}",
-            export.title or words("grading", lang)["class"]["score"],
-        )
+        self.file = f"{GRADEBOOK}{export.ending}"
+        self.title = export.title or words("grading", lang)["class"]["score"]
         self.maximum: float | None = None
         self.count = 0
         self.is_revision = False  # whether it changes a mark that the platform already has

@@ -45,17 +45,15 @@ class Page:
         self.header = [tidy(cell) for cell in table.rows[top]]
         self.found: dict[str, list[int]] = {}
         self.platform = self.recognise()
-        self.teams = (
-            "team" if self.columns("team") else "group"
-        )  # Beside teams, a group is a class.
+        # Beside teams, a group is a class.
+        self.teams = "team" if self.columns("team") else "group"
         self.column = -1  # the one to fill, once it is chosen
         self.maxima: int | None = None  # the row that gives each column's maximum
         self.students: list[int] = []
 
     def recognise(self) -> str:
-        if self.columns("identifier") and self.columns("may_change"):
-            return "moodle"
-        if self.columns("identifier") and self.columns("maximum") and self.columns("grade"):
+        takes_points = self.columns("maximum") and self.columns("grade")
+        if self.columns("identifier") and (takes_points or self.columns("may_change")):
             return "moodle"
         if {"student", "id", "sis login id"} <= {title.lower() for title in self.header}:
             return "canvas"

@@ -2,20 +2,15 @@
 
 import traceback
 from collections import defaultdict
-from contextlib import closing
-from typing import TYPE_CHECKING
 
 from tdcourse.checks import QUESTIONS
 from tdcourse.grading.choosing import NoAnswer, Submission
-from tdcourse.grading.contents import File, edition_of
+from tdcourse.grading.contents import File
 from tdcourse.grading.likeness import shape_of
 from tdcourse.grading.notebook import Notebook
 from tdcourse.grading.results import Mark, Note, Result
-from tdcourse.grading.wording import DEFAULT_LANG, own_mark
+from tdcourse.grading.wording import own_mark
 from tdcourse.runner.examination import Examination
-
-if TYPE_CHECKING:
-    from tdcourse.grading.launchers import Launcher
 
 MAX_DETAIL = 4000
 MAX_NOTES = 10
@@ -24,17 +19,15 @@ MAX_NOTES = 10
 class Marking:
     """A host conducts each of the `examinations`, in a fresh interpreter, and takes the result."""
 
-    def __init__(self, files: list[File], questions: list[str], lang: str | None) -> None:
+    def __init__(self, files: list[File], questions: list[str], lang: str) -> None:
         self.submission = Submission(files, questions)
-        self.lang = lang or edition_of(files)
-        self.speech = self.lang or DEFAULT_LANG
+        self.lang = lang
         asked = defaultdict(list)
         for name, choice in self.submission.choices.items():
             if isinstance(choice, Notebook):
                 asked[choice].append(name)
         self.examinations = {
-            notebook: Examination(notebook.script, names, self.speech)
-            for notebook, names in asked.items()
+            notebook: Examination(notebook.script, names, lang) for notebook, names in asked.items()
         }
 
     def result(self) -> Result:
@@ -48,7 +41,7 @@ class Marking:
     def mark(self, name: str, choice: Notebook | NoAnswer) -> Mark:
         if isinstance(choice, NoAnswer):
             status, diagnosis, detail, file = choice
-            return own_mark(name, status, diagnosis, self.speech, detail, file)
+            return own_mark(name, status, diagnosis, self.lang, detail, file)
         examination = self.examinations[choice]
         verdict = examination.verdicts[name]
         return Mark(
@@ -72,15 +65,3 @@ def result_of_fault(questions: list[str], lang: str) -> Result:
     error = traceback.format_exc(limit=0)
     marks = [own_mark(name, "ungraded", "grader_error", lang, error) for name in questions]
     return Result(lang, marks, [])
-
-
-def mark_student(
-    files: list[File], questions: list[str], lang: str | None, launcher: "Launcher"
-) -> Result:
-    from tdcourse.grading.session import Session  # It needs processes, which a browser lacks.
-
-    marking = Marking(files, questions, lang)
-    for examination in marking.examinations.values():
-        with closing(Session(launcher)) as session:
-            examination.conduct(session.send)
-    return marking.result()

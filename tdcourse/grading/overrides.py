@@ -1,6 +1,5 @@
 """Scores and comments set by hand, kept in a sheet that a teacher can edit in Excel."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -56,14 +55,6 @@ def put(out: Path, override: Override) -> None:
     for row in same[1:]:
         sheet.fill(row, replace(override, score=None, comment=""))
     sheet.fill(same[0] if same else sheet.table.add_row(), override)
-    store(out / FILE, sheet.table.saved())
-
-
-def write(out: Path, overrides: Iterable[Override], delimiter: str = ",") -> None:
-    """Replace the whole sheet."""
-    sheet = Sheet(empty(delimiter))
-    for override in overrides:
-        sheet.fill(sheet.table.add_row(), override)
     store(out / FILE, sheet.table.saved())
 
 

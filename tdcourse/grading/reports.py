@@ -74,7 +74,7 @@ def write(out: Path, roll: Roll | None = None, delimiter: str = ",", lang: str =
 
     listed.write(out)
     if not (out / overrides.FILE).exists():
-        overrides.write(out, [], delimiter)
+        (out / overrides.FILE).write_bytes(overrides.empty(delimiter))
     write_feedback(out, marksheet.grades(journal), summary, journal)
     if book:
         book.write()

@@ -40,12 +40,7 @@ def digest(files: Iterable[tuple[str, str, bytes]]) -> str:
 
 
 def still_holds(
-    journal: Journal,
-    key: Key,
-    files: list[File],
-    questions: list[str],
-    retry: bool,
-    packed: str = "",
+    journal: Journal, key: Key, files: list[File], questions: list[str], retry: bool, packed: str
 ) -> bool:
     """Whether a student need not be marked again. With `retry`, the ungraded must be."""
     if key not in journal.lines:

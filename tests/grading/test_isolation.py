@@ -157,7 +157,7 @@ def test_without_isolation_it_refuses_and_says_how_to_get_it(lack, tmp_path, mon
 
     assert main(command) == 2
     message = capsys.readouterr().err
-    assert "--no-isolation" in message
+    assert "--no-isolation" in message and "grade.html" in message
     assert ("install bubblewrap" in message) == (lack != "forbidden" and sys.platform == "linux")
     assert ("Permission denied" in message) == (lack == "forbidden" and sys.platform == "linux")
     assert not ran.exists()

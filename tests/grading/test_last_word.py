@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tdcourse.checks import EXERCISES
-from tdcourse.cli import main
 from tdcourse.grading import overrides, reports
 from tdcourse.grading.assignment import Assignment
 from tdcourse.grading.journal import Journal
@@ -213,7 +212,8 @@ def test_someone_who_handed_in_nothing_gets_a_score_only_by_hand(tmp_path):
 @given(st.text('=+-@,;" \na1', max_size=8).map(str.strip), st.sampled_from(",;"))
 def test_a_comment_comes_back_as_it_was_and_is_no_formula(tmp_path_factory, comment, delimiter):
     out, line = tmp_path_factory.getbasetemp(), Override("=Ana", "007", "total", 1.5, comment)
-    overrides.write(out, [line], delimiter)
+    (out / overrides.FILE).write_bytes(overrides.empty(delimiter))
+    overrides.put(out, line)
     assert overrides.read(out) == [line]
     [row] = read_sheet(out / "overrides.csv", delimiter)
     assert not any(cell.lstrip().startswith(("=", "+", "-", "@")) for cell in row.values())
@@ -279,10 +279,3 @@ def test_a_folder_keeps_its_exercises_when_the_course_gains_one(grade, tmp_path,
     before = (out / "grades.csv").read_bytes(), Journal(out).size
     assert grade(download, out, "--update") == 0
     assert ((out / "grades.csv").read_bytes(), Journal(out).size) == before
-
-
-def test_without_isolation_the_command_points_to_the_page(tmp_path, monkeypatch, capsys):
-    download = as_folder(tmp_path, {"Ana.ipynb": by_hand(10)})
-    monkeypatch.setattr("tdcourse.grading.batch.shutil.which", lambda name: None)
-    assert main(["grade", str(download), "--out", str(tmp_path / "out")]) == 2
-    assert "grade.html" in capsys.readouterr().err

@@ -5,10 +5,9 @@ from contextlib import closing
 import pytest
 
 from tdcourse.grading import batch
-from tdcourse.grading.intake import File
+from tdcourse.grading.contents import File
 from tdcourse.grading.launchers import Unisolated
 from tdcourse.grading.limits import Limits
-from tdcourse.grading.marking import mark_student
 from tests.grading import classes
 
 CASES = classes.ORDINARY | classes.MISHAPS | classes.HABITS
@@ -66,11 +65,12 @@ def test_the_class_page_puts_the_commonest_mistake_first(out):
 def test_a_notebook_out_of_time_is_ungraded_and_not_failed(monkeypatch):
     monkeypatch.setattr(Limits, "notebook_seconds", 0)
     with closing(Unisolated(Limits())) as launcher:
-        result = mark_student([File("x", classes.exercise())], ["sarsa"], None, launcher)
+        monkeypatch.setattr(batch, "launcher", launcher, raising=False)
+        result = batch.mark_student([File("x", classes.exercise())], ["sarsa"], "es")
     assert [(mark.score, mark.diagnosis) for mark in result.marks] == [(None, "notebook_timeout")]
 
 
 def test_a_fault_of_the_grader_costs_only_that_students_grade(monkeypatch):
     monkeypatch.setattr(batch, "launcher", None, raising=False)
-    result = batch.mark_in_worker([File("x", classes.exercise())], ["sarsa"], "zh")
+    result = batch.mark_student([File("x", classes.exercise())], ["sarsa"], "zh")
     assert [(mark.score, mark.diagnosis) for mark in result.marks] == [(None, "grader_error")]

@@ -4,7 +4,7 @@ import pytest
 
 from tdcourse.errors import UserError
 from tdcourse.grading.choosing import answering
-from tdcourse.grading.intake import File
+from tdcourse.grading.contents import File
 from tdcourse.grading.notebook import read_notebook
 from tests.grading import classes
 
