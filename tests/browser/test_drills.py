@@ -30,42 +30,47 @@ def answer(drill, text):
     return drill.get_by_role("status").text_content()
 
 
+def work_through(page, kind, first, second, language):
+    """Every mistake in the first variant, and then the second one right."""
+    says, texts = words("questions", language)["drill"], wording(kind, language)
+    drill = page.locator(f".drill[data-kind={kind.name}]")
+    # In one call, since typing each would take most of the test's time.
+    verdicts = drill.locator("form").evaluate(
+        """(form, values) => values.map((value) => {
+            form.querySelector("input").value = value;
+            form.requestSubmit();
+            return form.querySelector("[role=status]").innerHTML;
+        })""",
+        [f"{value:.2f}" for value in (*first.mistakes.values(), 999)],
+    )
+    reasons = [says["mistaken"] + texts.mistakes[mistake] for mistake in first.mistakes]
+    assert verdicts == [*reasons, says["wrong"]]
+    drill.get_by_role("button", name=says["another"]).click()
+    assert drill.locator(".drill-question").text_content() == plain(fill(texts.question, second))
+    expect(drill.locator("details p").last).to_be_hidden()
+    assert answer(drill, f"{second.answer:.2f}") == says["right"]
+    expect(drill.locator("details p").last).to_have_text(plain(fill(texts.working, second)))
+    expect(drill.locator("details p").last).to_be_visible()
+    assert drill.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("chapter", PLACED)
-def test_every_drill_on_a_dark_phone(page, site_url, chapter, language):
+def test_every_drill_on_a_dark_phone(page, site_url, language):
+    """In one tab, since a new one for each chapter would load the theme and the fonts again."""
     page.set_viewport_size({"width": 390, "height": 844})
     page.emulate_media(color_scheme="dark")
     page.route("**/mathjax/*.js*", lambda route: route.fulfill(body=""))  # most of a page's time
-    asked, says = [], words("questions", language)["drill"]
+    asked, badges = [], []
     page.on("request", lambda request: asked.append(request.url))
-    page.goto(f"{site_url}{language}/{chapter}.html")
-    assert 1 <= len(PLACED[chapter]) <= 3
-    for name in PLACED[chapter]:
-        kind, (first, second) = drawn(name, 2)
-        texts, drill = wording(kind, language), page.locator(f".drill[data-kind={name}]")
-        assert kind.chapter == int(chapter[:2])
-        # Every mistake in one call, since typing each would take most of the test's time.
-        verdicts = drill.locator("form").evaluate(
-            """(form, values) => values.map((value) => {
-                form.querySelector("input").value = value;
-                form.requestSubmit();
-                return form.querySelector("[role=status]").innerHTML;
-            })""",
-            [f"{value:.2f}" for value in (*first.mistakes.values(), 999)],
-        )
-        reasons = [says["mistaken"] + texts.mistakes[mistake] for mistake in first.mistakes]
-        assert verdicts == [*reasons, says["wrong"]]
-        drill.get_by_role("button", name=says["another"]).click()
-        assert drill.locator(".drill-question").text_content() == plain(
-            fill(texts.question, second)
-        )
-        expect(drill.locator("details p").last).to_be_hidden()
-        assert answer(drill, f"{second.answer:.2f}") == says["right"]
-        expect(drill.locator("details p").last).to_have_text(plain(fill(texts.working, second)))
-        expect(drill.locator("details p").last).to_be_visible()
-        assert drill.evaluate("box => box.scrollWidth <= box.clientWidth")
-    count = len(PLACED[chapter])
-    assert page.locator(".live-progress").all_text_contents() == [f"✓ {count}/{count}"]
+    for chapter, names in PLACED.items():
+        page.goto(f"{site_url}{language}/{chapter}.html")
+        assert 1 <= len(names) <= 3, chapter
+        for name in names:
+            kind, variants = drawn(name, 2)
+            assert kind.chapter == int(chapter[:2])
+            work_through(page, kind, *variants, language)
+        badges.append(f"✓ {len(names)}/{len(names)}")
+        assert page.locator(".live-progress").all_text_contents() == badges
     assert not [url for url in asked if "/live/" in url]
 
 
