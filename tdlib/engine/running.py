@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import os
 import re
 import sys
 import warnings
@@ -36,7 +37,10 @@ _said: dict[Any, Any] = {}
 
 
 def can_compile() -> bool:
-    return sys.modules.get("numba", True) is not None and find_spec("numba") is not None
+    turned_off = int(os.environ.get("NUMBA_DISABLE_JIT") or 0)
+    return (
+        not turned_off and sys.modules.get("numba", True) is not None and bool(find_spec("numba"))
+    )
 
 
 def quickest(player: Any) -> Any:

@@ -40,6 +40,10 @@ def installed(tmp_path):
     return tmp_path
 
 
+def test_with_numba_turned_off_the_digits_are_the_same(tmp_path):
+    assert python(RETURN, tmp_path, NUMBA_DISABLE_JIT="1") == python(RETURN, tmp_path)
+
+
 def test_numpy_alone_is_enough(tmp_path):
     blocked = "gymnasium", "numba", "matplotlib", "tqdm", "IPython", "scipy", "loky", "cloudpickle"
     block = f"import sys; sys.modules.update(dict.fromkeys({blocked}))"
