@@ -177,9 +177,9 @@ def _kernel(function: Any, player: Any, env: Any, theirs: bool) -> Any:
     # for each kernel and each version of the code keeps stale code out.
     kernel.__qualname__ = f"kernel_{fingerprint(f'{VERSION} {player} {env}'.encode())}"
     try:
-        return numba.njit(kernel, nogil=True, cache=not theirs)
+        return numba.njit(kernel, nogil=True, no_cfunc_wrapper=True, cache=not theirs)
     except RuntimeError:  # nowhere to write a cache
-        return numba.njit(kernel, nogil=True)
+        return numba.njit(kernel, nogil=True, no_cfunc_wrapper=True)
 
 
 class Program:

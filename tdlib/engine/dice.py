@@ -82,7 +82,7 @@ def _next_double(words: Any) -> Any:
     return (lambda words: (next_uint64(words) >> uint64(11)) / 2.0**53) if words == WORDS else None
 
 
-@register_jitable
+@register_jitable(**INLINED)
 def _hashed(value: Any, key: Any, factor: int) -> Any:
     next_key = uint32(key * factor)
     mixed = uint32((value ^ key) * next_key)
@@ -92,8 +92,8 @@ def _hashed(value: Any, key: Any, factor: int) -> Any:
 @register_jitable(forceinline=False)
 def _seeded(seed: int, spawned: bool) -> Any:
     """The state of `default_rng(SeedSequence(seed, spawn_key=[0] if spawned else []))`."""
-    pool, key = np.zeros(5, np.uint32), uint32(0x43B0D7E5)
-    pool[0], pool[1] = seed, seed >> 32
+    pool, key = blank_dice().bit_generator, uint32(0x43B0D7E5)  # five words, of 32 bits here
+    pool[0], pool[1], pool[2], pool[3], pool[4] = uint32(seed), seed >> 32, 0, 0, 0
     for i in range(4):
         pool[i], key = _hashed(pool[i], key, 0x931E8875)
     for source in range(4 + spawned):

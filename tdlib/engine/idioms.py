@@ -5,8 +5,10 @@ import operator
 from typing import Any
 
 import numpy as np
+from llvmlite import binding
 from numba import extending, types
 from numba.core import (
+    codegen,
     compiler,
     compiler_machinery,
     errors,
@@ -122,13 +124,26 @@ class _NoRounding(_Pass):
         return False
 
 
+class _ForInlining(codegen.JITCodeLibrary):
+    """Code that is optimized and assembled only once inlined, when its loops' lengths are known."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self: Any) -> None:
+        """Numba writes to a variable of each function's, so those alone are given an address."""
+        kept = (each for each in self._final_module.global_variables if "NumbaEnv" in each.name)
+        self._codegen._add_module(binding.parse_assembly("\n".join(map(str, kept))))
+        self._finalized = True
+
+
 class _Compiler(compiler.Compiler):
     def define_pipelines(self) -> Any:
-        # Optimize a function only once it is inlined, when its loops' lengths may be known.
         state: Any = self.state
-        state.library = state.targetctx.codegen().create_library(state.func_id.func_qualname)
-        state.library.enable_object_caching()
-        state.library._optimize_final_module = lambda: None
+        state.library = _ForInlining(state.targetctx.codegen(), state.func_id.func_qualname)
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
         pipeline.add_pass_after(_Idioms, untyped_passes.GenericRewrites)
         pipeline.add_pass_after(_NoRounding, typed_passes.NopythonTypeInference)
