@@ -76,7 +76,7 @@ def report_times(app: Sphinx, language: str, pages: list[str]) -> None:
     app.connect("doctree-read", finish)
 
 
-if __name__ == "__main__":
+def main() -> None:
     root, language, work, *only = sys.argv[1:]
     try:
         problems = build_edition(Path(root), language, Path(work), only)

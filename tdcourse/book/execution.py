@@ -3,32 +3,19 @@
 MyST-NB has no setting for the two patches here; its version is pinned, and tests cover both.
 """
 
-import atexit
 import os
-import shutil
-import subprocess
-import tempfile
+import sys
+from pathlib import Path
 from typing import Any
 
 import myst_nb.sphinx_
-from jupyter_client import AsyncKernelManager
 from myst_nb.core.execute.inline import ModifiedNotebookClient
 from myst_nb.core.nb_to_tokens import notebook_to_tokens
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
 
-
-class SocketFileKernelManager(AsyncKernelManager):
-    """Kernels that start side by side can be handed the same TCP port; files cannot collide."""
-
-    def __init__(self, **options: Any) -> None:
-        folder = tempfile.mkdtemp(dir="/tmp")  # a socket's path is limited to about 100 bytes
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
-        super().__init__(transport="ipc", ip=f"{folder}/kernel", **options)
-
-    async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-        # What a cell writes comes by message. This is only ZeroMQ's complaints as a kernel closes.
-        await super().start_kernel(**options | {"stderr": subprocess.DEVNULL})
+WORTH_FORKING = 5  # pages with code
 
 
 def tokens_with_removed_cells(notebook: NotebookNode, *arguments: Any) -> list[Any]:
@@ -48,10 +35,19 @@ def read_every_page(app: Sphinx, *_changes: object) -> set[str]:
     return app.env.found_docs
 
 
+def choose_kernels(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
+    from tdcourse.book import kernels
+
+    with_code = sum(b"{code-cell}" in Path(env.doc2path(page)).read_bytes() for page in pages)
+    forked = sys.platform == "linux" and app.config.tdcourse_edition and with_code >= WORTH_FORKING
+    manager = kernels.ForkedKernelManager if forked else kernels.SocketFileKernelManager
+    ModifiedNotebookClient.kernel_manager_class = manager  # type: ignore[assignment]
+
+
 def setup(app: Sphinx) -> None:
     myst_nb.sphinx_.notebook_to_tokens = tokens_with_removed_cells  # type: ignore[assignment]
-    if os.name == "posix":
-        ModifiedNotebookClient.kernel_manager_class = SocketFileKernelManager  # type: ignore[assignment]
     os.environ["TQDM_DISABLE"] = "1"  # for the kernels: a page is no place for a progress bar
     os.environ.pop("MPLBACKEND", None)  # any but the kernel's own would drop every figure
     app.connect("env-get-outdated", read_every_page)
+    if os.name == "posix":
+        app.connect("env-before-read-docs", choose_kernels)

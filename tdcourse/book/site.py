@@ -5,7 +5,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from tdcourse.book import output
@@ -26,6 +27,8 @@ UNUSED = (
     "_static/locales/**/*.?o",
     "_static/scripts/fontawesome.js",
 )
+# Not `-m`: multiprocessing would import that module again in each forked kernel.
+BUILD_EDITION = "from tdcourse.book.edition import main; main()"
 
 
 def build_site(
@@ -55,13 +58,19 @@ def build_site(
         for language in languages:
             chosen = only or edition_pages(root, language)
             stage(root, language, work / language / "source", chosen, solutions=solutions)
-        if not build_editions(root, work, languages, only):
-            return False
         site = work / "site"
         site.mkdir()
+        with building_editions(root, work, languages, only) as editions:
+            if any(page in PAGES or page.startswith("exercises/") for page in only or pages):
+                write_live_folder(root, site)
+            if not only and len(languages) == len(LANGUAGES):
+                from tdcourse.book.landing import write_landing_page  # slow: it imports Numba
+
+                write_landing_page(site)
+            if any([edition.wait() for edition in editions]):
+                return False
         for language in languages:
             tidy((work / language / "html").rename(site / language), home=pages[0])
-        add_shared_files(root, site, whole=not only and len(languages) == len(LANGUAGES))
         if pdf:
             from tdcourse.book.pdf import add_books  # needs the "pdf" extra
 
@@ -73,7 +82,10 @@ def build_site(
     return True
 
 
-def build_editions(root: Path, work: Path, languages: list[str], only: list[str]) -> bool:
+@contextmanager
+def building_editions(
+    root: Path, work: Path, languages: list[str], only: list[str]
+) -> Iterator[list[subprocess.Popen]]:
     # A profile of our own keeps the user's start-up files and history out of the kernels,
     # and the kernels' start-up notices out of the report.
     profile = work / "ipython" / "profile_default"
@@ -93,19 +105,10 @@ def build_editions(root: Path, work: Path, languages: list[str], only: list[str]
         processes = []
         for language in languages:
             arguments = [str(root), language, str(work / language), *only]
-            command = [sys.executable, "-P", "-m", "tdcourse.book.edition", *arguments]
+            command = [sys.executable, "-P", "-c", BUILD_EDITION, *arguments]
             processes.append(stack.enter_context(subprocess.Popen(command, env=environment)))
-        return not any([process.wait() for process in processes])
-
-
-def add_shared_files(root: Path, site: Path, *, whole: bool) -> None:
-    """Write what lies above the editions."""
-    if any(any(site.glob(f"*/{page}.html")) for page in (*PAGES, "exercises/*")):
-        write_live_folder(root, site)
-    if whole:
-        from tdcourse.book.landing import write_landing_page  # slow: it imports Numba
-
-        write_landing_page(site)
+            stack.callback(processes[-1].terminate)  # if anything here fails first
+        yield processes
 
 
 def tidy(edition: Path, home: str) -> None:
