@@ -176,10 +176,11 @@ def _kernel(function: Any, player: Any, env: Any, theirs: bool) -> Any:
     # Numba names its cache files after the function, and watches only this file for edits. A name
     # for each kernel and each version of the code keeps stale code out.
     kernel.__qualname__ = f"kernel_{fingerprint(f'{VERSION} {player} {env}'.encode())}"
+    options: Any = {"nogil": True, "no_cfunc_wrapper": True}
     try:
-        return numba.njit(kernel, nogil=True, no_cfunc_wrapper=True, cache=not theirs)
+        return numba.njit(kernel, cache=not theirs, **options)
     except RuntimeError:  # nowhere to write a cache
-        return numba.njit(kernel, nogil=True, no_cfunc_wrapper=True)
+        return numba.njit(kernel, **options)
 
 
 class Program:

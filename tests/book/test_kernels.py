@@ -13,12 +13,19 @@ pytestmark = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def as_in_a_build(monkeypatch):
+    monkeypatch.setenv("TQDM_DISABLE", "1")
+    monkeypatch.delenv("MPLBACKEND", raising=False)
+
+
 def outputs(code, folder, forked=True):
     from tdcourse.book.kernels import ForkedKernelManager, SocketFileKernelManager
 
     manager = ForkedKernelManager if forked else SocketFileKernelManager
     notebook = new_notebook(cells=[new_code_cell(code)])
-    NotebookClient(notebook, kernel_manager_class=manager).execute(cwd=str(folder))
+    client = NotebookClient(notebook, kernel_manager_class=manager, coalesce_streams=True)
+    client.execute(cwd=str(folder))
     return notebook.cells[0].outputs
 
 
@@ -28,8 +35,7 @@ def test_a_page_sees_nothing_of_the_one_before(tmp_path):
     assert outputs(page, tmp_path)[0].text == f"{tmp_path} False True\n"
 
 
-def test_results_and_figures_are_those_of_a_new_kernel(tmp_path, monkeypatch):
-    monkeypatch.delenv("MPLBACKEND", raising=False)
+def test_results_and_figures_are_those_of_a_new_kernel(tmp_path):
     page = """
 import matplotlib.pyplot as plt, tdlib
 from tdlib import show
