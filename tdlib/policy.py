@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray
 ILLEGAL = -np.inf
-best_value = max
+best_value = max  # version 0.1 documents this name
 
 
 def greedy(values: Array, rng: Generator) -> int:
