@@ -64,7 +64,9 @@ def cells_of(content: bytes) -> list[tuple[bool, str]]:
     try:
         cells = json.loads(content)["cells"]
         return [(c.get("cell_type") == "code", "".join(c.get("source") or "")) for c in cells]
-    except UnicodeDecodeError:
+    except UnicodeDecodeError as error:
+        if error.end == len(content):  # cut short, inside a character
+            raise Unreadable("invalid_json", content.count(b"\n") + 1) from None
         raise Unreadable("not_utf8") from None
     except json.JSONDecodeError as error:
         raise Unreadable("invalid_json", error.lineno) from None

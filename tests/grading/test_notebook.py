@@ -30,13 +30,14 @@ def test_a_notebook_saved_by_a_windows_editor_reads_the_same(encoding):
         (b" \n", "empty"),
         (b"<!doctype html>", "invalid JSON at line 1"),
         ('{"cells": "王芳"}'.encode("gbk"), "not UTF-8"),
+        ('{"cells":\n"王'.encode()[:-1], "invalid JSON at line 2"),
         (b"[]", "no list of cells"),
         (b'{"cells": [3]}', "no list of cells"),
         (b"[" * 10**6, "no list of cells"),
         (classes.notebook("\n" * 10_001), "10,000 lines"),
         (classes.notebook("x" * 500_001), "500,000 characters"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_an_unreadable_file_gets_its_cause(content, cause):
     with pytest.raises(UserError, match=cause):
