@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -11,8 +12,11 @@ from tdcourse.reproduce.cliff import CLIFF
 from tdcourse.reproduce.finding import Finding, above, below, near, to_the_digit
 from tdlib.policy import Array
 from tdlib.show import name, tr
+from tdlib.stats import Estimate
 
 ALPHAS = [k / 10 for k in range(1, 11)]
+WALK = tdlib.tasks.random_walk(19, left_reward=-1)
+WALK_SEEDS = range(100)
 
 
 def mean_return(runs: tdlib.Runs) -> Array:
@@ -70,26 +74,27 @@ def maximization_bias() -> Iterator[Finding]:
         yield side("C4", what, 50, tdlib.mean(100 * left[:, 10:50].mean(axis=1)))
 
 
+def rms_error(history: Array) -> Estimate:
+    """On the random walk, over its states, averaged over each run's checkpoints."""
+    squares = (history - tdlib.evaluate(WALK).v)[..., WALK.live] ** 2
+    return tdlib.mean(np.sqrt(squares.mean(axis=2)).mean(axis=1))
+
+
+def walk_error(method: str, **settings: Any) -> Estimate:
+    """The book's measure: 100 runs, after each of the first ten episodes."""
+    runs = tdlib.predict(
+        WALK, method, episodes=10, checkpoints=range(1, 11), seeds=WALK_SEEDS, **settings
+    )
+    return rms_error(runs.history)
+
+
 def n_step_prediction(full: bool) -> Iterator[Finding]:
-    walk = tdlib.tasks.random_walk(19, left_reward=-1)
-    truth = tdlib.evaluate(walk).v
-
-    def error(n: int, alpha: float) -> tdlib.stats.Estimate:
-        history = tdlib.predict(
-            walk,
-            "n_step_td",
-            n=n,
-            alpha=alpha,
-            episodes=10,
-            checkpoints=range(1, 11),
-            seeds=range(100),
-        ).history
-        squares = (history - truth)[..., walk.live] ** 2
-        return tdlib.mean(np.sqrt(squares.mean(axis=2)).mean(axis=1))
-
     # Leaving out an n between the two extremes can only make the claim harder to meet.
     lengths = [2**k for k in range(10)] if full else [1, 2, 4, 8, 512]
-    errors = {n: min(error(n, alpha) for alpha in [0.05, *ALPHAS]) for n in lengths}
+    errors = {
+        n: min(walk_error("n_step_td", n=n, alpha=alpha) for alpha in [0.05, *ALPHAS])
+        for n in lengths
+    }
     best = min(errors, key=lambda n: errors[n].mean)
     lead = min(errors[1].low, errors[512].low) - errors[best].high
     yield above(

@@ -7,30 +7,18 @@ import numpy as np
 import tdlib
 from tdcourse.lessons.traces import forward_view
 from tdcourse.reproduce.finding import Finding, above, below, near
-from tdlib.policy import Array
+from tdcourse.reproduce.textbook import WALK_SEEDS, rms_error, walk_error
 from tdlib.show import tr
 from tdlib.stats import Estimate
 
 ALPHAS = [0.01, 0.03, 0.06, *(k / 10 for k in range(1, 11))]
-SEEDS = range(100)
 
 
 def td_lambda() -> Iterator[Finding]:
-    walk = tdlib.tasks.random_walk(19, left_reward=-1)
-    truth = tdlib.evaluate(walk).v
-
-    def error(history: Array) -> Estimate:
-        squares = (history - truth)[..., walk.live] ** 2
-        return tdlib.mean(np.sqrt(squares.mean(axis=2)).mean(axis=1))
-
     errors = {lam: dict[float, Estimate]() for lam in (0, 0.4, 0.8, 0.9, 0.95, 1)}
     for lam, curve in errors.items():
         for alpha in ALPHAS:
-            learned = tdlib.predict(
-                walk, "td_lambda", lam=lam, alpha=alpha, episodes=10, checkpoints=range(1, 11),
-                seeds=SEEDS,
-            )  # fmt: skip
-            curve[alpha] = error(learned.history)
+            curve[alpha] = walk_error("td_lambda", lam=lam, alpha=alpha)
             if curve[alpha].mean > 0.6:  # worse than learning nothing; a larger α overflows
                 break
     alpha_of = {lam: min(curve, key=curve.__getitem__) for lam, curve in errors.items()}
@@ -41,11 +29,11 @@ def td_lambda() -> Iterator[Finding]:
     what = tr("Best α of λ = 0.4, less that of λ = 0.95")
     yield above("C9", what, 0, alpha_of[0.4] - alpha_of[0.95])
 
-    waited = np.array([forward_view(0.9, [0.1, 0.5], seed) for seed in SEEDS])
+    waited = np.array([forward_view(0.9, [0.1, 0.5], seed) for seed in WALK_SEEDS])
     what = tr("λ = 0.9, α = 0.1: gap in RMS error between TD(λ) and the forward view")
-    yield below("C9", what, 0.02, abs(errors[0.9][0.1].mean - error(waited[:, 0]).mean))
+    yield below("C9", what, 0.02, abs(errors[0.9][0.1].mean - rms_error(waited[:, 0]).mean))
     what = tr("λ = 0.9, α = 0.5: TD(λ)'s RMS error, less the forward view's")
-    yield above("C9", what, 0, errors[0.9][0.5].low - error(waited[:, 1]).high)
+    yield above("C9", what, 0, errors[0.9][0.5].low - rms_error(waited[:, 1]).high)
 
 
 def dyna_maze() -> Iterator[Finding]:
