@@ -110,7 +110,8 @@ def print_book(page: Page, document: Path) -> PdfWriter:
     else:
         raise UserError("The PDF cannot be made: its page numbers do not settle.")
 
-    book = PdfWriter(clone_from=printed)
+    # A clone would copy the colour profile for each picture, and then warn of too many objects.
+    book = PdfWriter(printed, full=True)
     parents: dict[int, Any] = {}
     for level, title, name in page.evaluate("bookmarks()"):
         top = Fit.xyz(top=places[name].top)

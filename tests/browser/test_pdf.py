@@ -156,6 +156,10 @@ def test_figures_are_drawings(book):
         assert kinds[page].count(raw.FPDF_PAGEOBJ_PATH) > 10
 
 
+def test_the_pictures_share_one_colour_profile(book):
+    assert book.path.read_bytes().count(b"/N 3\n") <= 1
+
+
 def test_the_text_fills_the_column_and_stays_inside_it(book):
     boxes = [text.get_rect(i) for text in book.texts for i in range(text.count_rects())]
     assert min(box[0] for box in boxes) > LEFT - 2
