@@ -178,7 +178,7 @@ def first_slip(replays: list[tuple[Run, Replay]], lang: str) -> str | None:
 def transitions(run: Run, count: int, lang: str) -> list[str]:
     settings = ", ".join(f"{key}={value}" for key, value in run.trial["arguments"].items())
     lines = [text_in(lang, "smallest_case", settings=settings)]
-    for step in [step for episode in run.episodes for step in episode][:count]:
+    for step in run.steps[:count]:
         flags = ", terminated" * step.terminated + ", truncated" * step.truncated
         reward = shown(step.reward)
         state, landing = f"s={step.state}", f"s′={step.next_state}"

@@ -19,7 +19,7 @@ from tdcourse.checks.learners import LearnerQuestion, first_slip, transitions
 from tdcourse.checks.probes import PRIZE
 from tdcourse.checks.question import TOLERANCE, Json, Mistake
 from tdcourse.checks.replay import Node, Rule, Run, Update
-from tdcourse.checks.trials import Step, episode, one_step_trials, scripted, trial, with_arguments
+from tdcourse.checks.trials import episode, one_step_trials, scripted, trial, with_arguments
 from tdcourse.checks.words import text_in
 
 FAIR = ("pairs", "visits")  # see `shares`
@@ -95,10 +95,11 @@ def planning_trials(rng: Generator) -> list[Json]:
         *short[:2],
         *short[6:],
         unseen | {"role": "unseen"},
-        counted(rng, 2, 2, [[0, 1, 0]], 100),
-        counted(rng, 6, 2, [[0, 1, 2, 3], [3, 4, 5, 0]], 40),
-        counted(rng, 1, 12, [[0] * 7], 50),
-        counted(rng, 40, 2, [[*range(40), 0]], 1),
+        counted(rng, 2, 2, [[0, 1, 0]], 100, 0.005),
+        counted(rng, 6, 2, [[0, 1, 2, 3], [3, 4, 5, 0]], 100, 0.01),
+        counted(rng, 1, 3, [[0] * 13], 100, 0.002),
+        counted(rng, 1, 12, [[0] * 11], 100, 0.005),
+        counted(rng, 40, 2, [[*range(40), 0]], 25, 0.02),
     ]
 
 
@@ -112,20 +113,24 @@ def prizes(
 
 
 def counted(
-    rng: Generator, states: int, actions: int, paths: list[list[int]], planning: int
+    rng: Generator, states: int, actions: int, paths: list[list[int]], planning: int, alpha: float
 ) -> Json:
-    """With one state, or one action tried in each, drawing a state first is drawing a pair."""
-    settings = {"alpha": 0.005, "gamma": 0.0, "planning": planning}
+    """With one state, or one action tried in each, drawing a state first is drawing a pair.
+
+    α lets the values part, in case a draw goes by them, yet each update still shows in float32.
+    """
+    settings = {"alpha": alpha, "gamma": 0.0, "planning": planning}
     return prizes(rng, states, actions, paths, **settings) | {"role": "counted"}
 
 
-def steps_of(run: Run) -> list[Step]:
-    return [step for steps in run.episodes for step in steps]
+def pairs_in(run: Run) -> list[tuple[int, int]]:
+    """In the order of their first visits."""
+    return list(dict.fromkeys((step.state, step.action) for step in run.steps))
 
 
 def visits_in(run: Run) -> NDArray:
     visits = np.zeros(run.tables[0].shape)
-    for step in steps_of(run):
+    for step in run.steps:
         visits[step[:2]] += 1
     return visits
 
@@ -154,14 +159,18 @@ def shares(way: str, run: Run) -> NDArray:
 
 
 def drawn_as(way: str, run: Run) -> bool:
-    """Chernoff's bound holds too for draws whose chances differ, when put to their mean."""
-    chances, plans = shares(way, run), plans_in(run).round()
-    for pair in zip(*np.nonzero(visits_in(run)), strict=True):
-        possible = [step[pair] for step in chances if 0 < step[pair] < 1]
-        certain = sum(step[pair] == 1 for step in chances)
-        planning = run.trial["arguments"]["planning"]
-        count, draws = int(plans[pair]) - certain * planning, len(possible) * planning
-        if not 0 <= count <= draws or (draws and not plausible(count, draws, np.mean(possible))):
+    """Each pair is counted alone, and with all the older ones, which shows a lean to either end.
+
+    Chernoff's bound holds too for draws whose chances differ, when put to their mean.
+    """
+    states, actions = np.transpose(pairs_in(run))
+    chances, plans = shares(way, run)[:, states, actions], plans_in(run)[states, actions].round()
+    planning = run.trial["arguments"]["planning"]
+    by_group = np.hstack([chances, chances.cumsum(axis=1)]).T.round(9)
+    for by_step, total in zip(by_group, [*plans, *plans.cumsum()], strict=True):
+        possible = by_step[(by_step > 0) & (by_step < 1)]
+        count, draws = int(total - planning * (by_step == 1).sum()), planning * len(possible)
+        if not 0 <= count <= draws or (draws and not plausible(count, draws, possible.mean())):
             return False
     return True
 
@@ -183,8 +192,7 @@ def counted_mistake(unseen: Run, runs: list[Run], lang: str) -> Mistake | None:
     for run in runs:
         if not any(drawn_as(way, run) for way in FAIR):
             fitting = (way for way in UNFAIR if all(drawn_as(way, other) for other in runs))
-            pairs = dict.fromkeys(step[:2] for step in steps_of(run))
-            counts = [round(plans_in(run)[pair]) for pair in pairs]
+            counts = [round(plans_in(run)[pair]) for pair in pairs_in(run)]
             planning = run.trial["arguments"]["planning"]
             detail = text_in(lang, "plans_by_pair", planning=planning, counts=counts)
             return Mistake(next(fitting, "unfair_planning"), detail)

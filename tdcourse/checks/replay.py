@@ -102,6 +102,10 @@ class Run(NamedTuple):
         return self.trial["arguments"]["epsilon"]
 
     @property
+    def steps(self) -> list[Step]:
+        return [step for episode in self.episodes for step in episode]
+
+    @property
     def tables(self) -> NDArray:
         """By table, then by state, then by action."""
         shape = rows_of(self.trial), -1, self.trial["actions"]
@@ -222,8 +226,7 @@ def is_greedy(rule: Rule, trial: Json, table: Table, step: Step) -> bool:
 
 
 def replay(rule: Rule, run: Run, most_tables: float = math.inf) -> Replay:
-    trial, theirs = run.trial, run.table
-    steps = [step for episode in run.episodes for step in episode]
+    trial, theirs, steps = run.trial, run.table, run.steps
     due = schedule(rule, run)
 
     @functools.cache

@@ -16,25 +16,49 @@ from tdcourse.checks.trials import one_step_trials, trial, with_arguments
 class TileRule(Rule):
     """Its table has a row for each tile, and a trial's "tiles" are the rows of each state."""
 
-    divisor: str = "tilings"  # of α; or "none" or "size"
+    divisor: str = "tilings"  # of α; see `outcomes`
     averages: bool = False  # the active weights, which it should add
     subtracts: str = "value"  # from the target; or "latest", as the weights move, or each "weight"
+    sums_next: bool = True  # or each weight's target has only the next weight of its own tiling
+    moves: str = "all"  # of the active weights; or the "first" or the "last"
+    assigns: bool = False  # the correction, which it should add
 
     def outcomes(self, trial: Json, node: Node, update: Update) -> Iterator[Node]:
         (table, memory), arguments = node, trial["arguments"]
         keep, gain = weights(self.arithmetic, arguments["alpha"])
         entries = entries_of(trial, update)
-        divisor = {"tilings": len(entries), "none": 1, "size": arguments["size"]}[self.divisor]
-        row = self.values(trial, table, update.next_state)
+        divisor = {
+            "tilings": len(entries),
+            "none": 1,
+            "size": arguments["size"],
+            "eight": 8,
+            "dimensions": 2,
+            "actions": trial["actions"],
+            "twice": len(entries) ** 2,
+        }[self.divisor]
+        tilings = range(len(entries))
+        moved = {"all": tilings, "first": tilings[:1], "last": tilings[-1:]}[self.moves]
         before = self.values(trial, table, update.state)[update.action]
-        for value in next_values(self.next_value, row, row, update, arguments["epsilon"]):
-            new, target = list(table), update.rewards + update.discount * value
-            for entry in entries:
+        for futures in self.futures(trial, table, update):
+            new = list(table)
+            for tiling in moved:
+                entry, target = entries[tiling], update.rewards + update.discount * futures[tiling]
                 old = table[entry] if self.subtracts == "weight" else before
                 if self.subtracts == "latest":
                     old = self.values(trial, tuple(new), update.state)[update.action]
-                new[entry] += ((keep - 1) * old + gain * target) / divisor
+                correction = ((keep - 1) * old + gain * target) / divisor
+                new[entry] = correction if self.assigns else table[entry] + correction
             yield tuple(new), memory
+
+    def futures(self, trial: Json, table: Table, update: Update) -> list[list[float]]:
+        """What the next state may be taken to be worth, in the target of each tiling's weight."""
+        tiles, width = trial["tiles"][update.next_state], trial["actions"]
+        row = self.values(trial, table, update.next_state)
+        values = next_values(self.next_value, row, row, update, trial["arguments"]["epsilon"])
+        if self.sums_next or not values.issubset(row):
+            return [[value] * len(tiles) for value in values]
+        actions = (action for action in range(width) if row[action] in values)
+        return [[table[tile * width + action] for tile in tiles] for action in actions]
 
     def writes(self, trial: Json, due: list[list[Update]]) -> Iterator[Sequence[int]]:
         for updates in due:
@@ -78,6 +102,11 @@ ACTIVE_MISTAKES = (
     "shift_beyond_a_tile",
     "tilings_share_rows",
     "no_room_for_last_tile",
+    "no_room_for_last_tile:between_tilings",
+    "last_tile_unused",
+    "wrong_tile_width",
+    "wrong_tile_width:one_more",
+    "wrong_tile_width:one_fewer",
     "dimensions_reversed",
     "low_not_subtracted",
     "point_not_clipped",
@@ -96,7 +125,7 @@ def point_cases(rng: Generator) -> list[Json]:
     for plan, tilings in zip(plans, [1, 4, 1, 4, 8, 2, 4, 3, 5], strict=True):
         tiles, width = rng.integers(2, 6, size=len(plan)), rng.choice([0.5, 2.0], size=len(plan))
         low = rng.choice([-3.0, -1.5, 1.0], size=len(plan))
-        inside = (rng.integers(tiles * tilings) + 0.4) / tilings
+        inside = (rng.integers(tiles * tilings) + 0.37) / tilings  # also clear of wrong edges
         beyond = 1 + 0.4 / tilings
         places = [
             {"i": place, "h": count, "b": -beyond, "a": count + beyond}[letter]
@@ -113,19 +142,27 @@ def active(
     wrong_tiles: dict[str, Callable] = {"tile_rounded": round, "point_not_clipped:truncated": int}
     tile_of, dimensions, result = wrong_tiles.get(mistake, math.floor), range(len(x)), []
     for k in range(tilings):
-        row = 0 if mistake == "tilings_share_rows" else k
+        row = 0
         for d in reversed(dimensions) if mistake == "dimensions_reversed" else dimensions:
             offset = 0 if mistake == "low_not_subtracted" else low[d]
-            place = (x[d] - offset) / (high[d] - low[d]) * tiles[d]
+            share = (x[d] - offset) / (high[d] - low[d])
             if not mistake.startswith("point_not_clipped"):
-                place = min(max(place, 0), tiles[d])
+                share = min(max(share, 0), 1)
+            scale = {
+                "wrong_tile_width": 1,
+                "wrong_tile_width:one_more": tiles[d] + 1,
+                "wrong_tile_width:one_fewer": tiles[d] - 1,
+            }.get(mistake, tiles[d])
             shift = {
                 "tilings_not_shifted": 0,
                 "shifted_backwards": -(k * (2 * d + 1) % tilings),
                 "shifted_diagonally": k,
                 "shift_beyond_a_tile": k * (2 * d + 1),
             }.get(mistake, k * (2 * d + 1) % tilings)
-            across = tiles[d] + (mistake != "no_room_for_last_tile")
-            row = row * across + tile_of(place + shift / tilings)
-        result.append(row)
+            tile = tile_of(share * scale + shift / tilings)
+            if mistake == "last_tile_unused":
+                tile = min(tile, tiles[d] - 1)
+            row = row * (tiles[d] + (mistake != "no_room_for_last_tile")) + tile
+        rows = math.prod(n + (not mistake.startswith("no_room_for_last_tile")) for n in tiles)
+        result.append(row if mistake == "tilings_share_rows" else k * rows + row)
     return result

@@ -102,6 +102,16 @@ def active_tiles(x, low, high, tilings, tiles):
     return rows
 """)  # fmt: skip
 
+RAVEL = Answer("active_tiles", "ravel_multi_index", """
+import numpy as np
+
+def active_tiles(x, low, high, tilings, tiles):
+    k = np.arange(tilings)
+    shifts = np.outer(2 * np.arange(len(x)) + 1, k) % tilings / tilings
+    u = (np.clip(x, low, high) - low) / (high - low) * tiles
+    return np.ravel_multi_index((k, *(u[:, None] + shifts).astype(int)), (tilings, *tiles + 1))
+""")  # fmt: skip
+
 
 def lines(*statements):
     """As they stand in the loop of steps."""
@@ -110,7 +120,8 @@ def lines(*statements):
 
 MARK, UPDATE, DECAY = "z[s, a] = keep * z[s, a] + 1", "Q += alpha * delta * z", "z *= gamma * lam"
 JUDGE, CUT = "greedy = Q[s2, a2] == Q[s2].max()", "z *= gamma * lam * greedy"
-DRAW = "x, b = list(model)[rng.integers(len(model))]"
+INDEX = "rng.integers(len(model))"
+DRAW = f"x, b = list(model)[{INDEX}]"
 STORE = "model[s, a] = r, s2, term"
 ANY_PAIR = "x, b = rng.integers(len(Q)), rng.integers(len(Q[0]))"
 EVERY_VISIT = (
@@ -176,6 +187,7 @@ def q_lambda(env, *, lam, episodes, alpha, gamma, epsilon, rng):
     DYNA,
     DYNA.restyle("drawn among the visits", *EVERY_VISIT, DRAW,
                  "x, b, *_ = log[rng.integers(len(log))]"),
+    DYNA.restyle("in float32", "space.n))", "space.n), 'float32')"),
     DYNA.restyle("draws until the pair is known", DRAW,
                  f"{ANY_PAIR}\n                while (x, b) not in model: {ANY_PAIR}"),
     Answer("dyna_q", "a state and then an action, the random module, chooses first", """
@@ -233,15 +245,7 @@ def expected_sweep(q, s, a, r, s2, term, gamma):
     return np.divide(total, count, out=q, where=count > 0)
 """),
     TILES,
-    Answer("active_tiles", "ravel_multi_index", """
-import numpy as np
-
-def active_tiles(x, low, high, tilings, tiles):
-    k = np.arange(tilings)
-    shifts = np.outer(2 * np.arange(len(x)) + 1, k) % tilings / tilings
-    u = (np.clip(x, low, high) - low) / (high - low) * tiles
-    return np.ravel_multi_index((k, *(u[:, None] + shifts).astype(int)), (tilings, *tiles + 1))
-"""),
+    RAVEL,
 ]  # fmt: skip
 
 WRONG = [
@@ -284,17 +288,22 @@ WRONG = [
               f"{ANY_PAIR}\n                if (x, b) not in model: continue"),
     DYNA.slip("planning_count", "one fewer", "range(planning)", "range(1, planning)"),
     DYNA.slip("planning_count", "once an episode", "range(planning)", "range(planning * done)"),
-    DYNA.slip("only_last_step_planned", "the newest", "[rng.integers(len(model))]", "[0]", STORE,
+    DYNA.slip("only_last_step_planned", "the newest", INDEX, "0", STORE,
               "model = {(s, a): (r, s2, term)}"),
     DYNA.slip("model_forgotten", "a model an episode", "s, done = env.reset()[0], False",
               "s, done, model = env.reset()[0], False, {}"),
     DYNA.slip("unfair_planning", "in order", "for _ in range(planning)", "for i in range(planning)",
-              "rng.integers(len(model))", "i % len(model)"),
-    DYNA.slip("unfair_planning", "one draw a step", "done = term or trunc",
-              "done = term or trunc; i = rng.integers(len(model))", "[rng.integers(len(model))]",
-              "[i]"),
+              INDEX, "i % len(model)"),
+    DYNA.slip("unfair_planning", "one draw a step", INDEX, "i", STORE, f"{STORE}; i = {INDEX}"),
     DYNA.slip("unfair_planning", "one action a state", STORE,
               "model = {k: v for k, v in model.items() if k[0] != s}; " + STORE),
+    DYNA.slip("unfair_planning", "the later of two draws", INDEX, f"max({INDEX}, {INDEX})"),
+    DYNA.slip("unfair_planning", "the newest, one time in five", INDEX,
+              f"-1 if rng.random() < 0.2 else {INDEX}"),
+    DYNA.slip("unfair_planning", "the latest twenty", "list(model)[" + INDEX,
+              "list(model)[-20:][rng.integers(min(len(model), 20))"),
+    DYNA.slip("unfair_planning", "the lower value of two", DRAW,
+              f"x, b = min([list(model)[{INDEX}] for _ in 'ab'], key=Q.item)"),
     DYNA.slip("plans_past_end", "no ending in the model", "(not end) * ", ""),
     DYNA.slip("model_ends_at_truncation", "done in the model", STORE, STORE + " or trunc"),
     DYNA.slip("old_outcome_planned", "the first", STORE, "model.setdefault((s, a), (r, s2, term))"),
@@ -310,7 +319,17 @@ WRONG = [
     DYNA.slip("bootstraps_past_end", "anywhere", "(not end) * ", "", "(not term) * ", ""),
     LINEAR.slip("step_not_divided", "all of alpha", " / len(f)", ""),
     LINEAR.slip("step_divided_by_size", "size", "len(f)", "size"),
-    LINEAR.slip("wrong_update", "the chapter's eight", "len(f)", "8"),
+    LINEAR.slip("wrong_divisor", "the chapter's eight", "len(f)", "8"),
+    LINEAR.slip("wrong_divisor", "the observation's length", "len(f)", "len(s2)"),
+    LINEAR.slip("wrong_divisor", "a row's length", "len(f)", "len(w[0])"),
+    LINEAR.slip("wrong_divisor", "twice", "len(f)", "len(f) / len(f)"),
+    LINEAR.slip("one_weight_moved", "the first", "w[f, a] +=", "w[f[0], a] +="),
+    LINEAR.slip("one_weight_moved", "after the loop", "w[f, a] +=", "w[f[-1], a] +="),
+    LINEAR.slip("old_value_dropped", "assigns", "w[f, a] +=", "w[f, a] ="),
+    LINEAR.slip("table_unchanged", "moves a copy", "w[f, a] +=", "w[f][:, a] +="),
+    LINEAR.slip("next_weights_not_added", "no sum ahead", "w[f2, a2].sum()", "w[f2, a2]"),
+    LINEAR.slip("next_weights_not_added", "and none here", "].sum()", "]"),
+    LINEAR.slip("wrong_update", "every action's weights", "w[f2, a2].sum()", "w[f2].sum()"),
     LINEAR.slip("weights_averaged", "mean", "].sum(", "].mean("),
     LINEAR.slip("error_recomputed", "in the loop", MOVE,
                 "for i in f: " + MOVE.replace("w[f, a] +=", "w[i, a] +=")),
@@ -338,6 +357,13 @@ WRONG = [
     TILES.slip("shift_beyond_a_tile", "no remainder", " % 1", ""),
     TILES.slip("tilings_share_rows", "from zero", "row = k", "row = 0"),
     TILES.slip("no_room_for_last_tile", "no spare", "(tiles[d] + 1)", "tiles[d]"),
+    TILES.slip("no_room_for_last_tile", "none between tilings", "row = k", "row = 0", "append(row)",
+               "append(k * math.prod(tiles) + row)"),
+    TILES.slip("last_tile_unused", "clips a tile short", "0), tiles[d])", "0), tiles[d] - 1)"),
+    RAVEL.slip("wrong_tile_width", "not scaled", " * tiles\n", "\n"),
+    RAVEL.slip("wrong_tile_width", "as between grid points", "* tiles\n", "* (tiles - 1)\n"),
+    TILES.slip("wrong_tile_width", "the spare tile too", "width, 0), tiles[d])",
+               "(high[d] - low[d]), 0), 1) * (tiles[d] + 1)"),
     TILES.slip("dimensions_reversed", "backwards", "range(len(x))", "range(len(x))[::-1]"),
     TILES.slip("low_not_subtracted", "from zero", "(x[d] - low[d])", "x[d]"),
     TILES.slip("point_not_clipped", "no limits", "min(max((x[d] - low[d]) / width, 0), tiles[d])",
