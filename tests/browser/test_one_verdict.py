@@ -1,4 +1,4 @@
-"""The whole corpus and every mishap, through Run All, the real page and the real grader."""
+"""The corpus and the notebooks' mishaps, through Run All, the real page and the real grader."""
 
 import json
 import re
@@ -20,6 +20,7 @@ from tests.grading import classes
 
 ROOT = Path(__file__).parents[2]
 SECONDS = 5
+ALL_JUDGED = "names => names.every(name => document.querySelector(`#answer-${name} .live-verdict`))"
 # In Jupyter these never end, or they end the kernel, or they run pip.
 NO_RUN_ALL = ("loop", "endless", "hog", "exit", "magics", "pauses")
 # These change modules, so the next notebook needs a new kernel.
@@ -109,6 +110,8 @@ def in_the_page(page, site, site_url, works, folder):
         cells = {question: page.locator(f"#answer-{question}") for question in work.expected}
         for cell in cells.values():
             cell.locator("[name=run]").dispatch_event("click")
+        # A locator that has waited a while looks only twice a second.
+        page.wait_for_function(ALL_JUDGED, arg=list(cells), polling=20)
         found[name] = {q: " ".join(verdict_in(cell)).strip() for q, cell in cells.items()}
         if not name.startswith("answer "):  # The corpus's cells stay as they were.
             download(page, "[name=download]", folder / f"{name} downloaded.ipynb")
