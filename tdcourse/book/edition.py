@@ -12,7 +12,7 @@ from sphinx.application import Sphinx
 from sphinx.util.console import nocolor, strip_escape_sequences
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
-from tdcourse.book.staging import edition_pages
+from tdcourse.contents import edition_pages
 from tdcourse.pages import source_of
 from tdcourse.words import LANGUAGES, words
 

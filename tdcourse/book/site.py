@@ -11,7 +11,8 @@ from pathlib import Path
 
 from tdcourse.book import output
 from tdcourse.book.downloads import write_downloads
-from tdcourse.book.staging import edition_pages, stage
+from tdcourse.book.staging import stage
+from tdcourse.contents import edition_pages
 from tdcourse.errors import UserError
 from tdcourse.live.publishing import PAGES, write_live_folder
 from tdcourse.notebooks.addresses import site_address

@@ -35,8 +35,8 @@ def markdown_cell(blocks: list[str]) -> NotebookNode:
 
 
 def folded_cell(source: str, **fields: Any) -> NotebookNode:
-    cell = {"cell_type": "code", "metadata": FOLDED, "execution_count": None, "outputs": []}
-    return from_dict(cell | {"source": source} | fields)
+    cell = {"cell_type": "code", "source": source, "metadata": FOLDED, "execution_count": None}
+    return from_dict({**cell, "outputs": [], **fields})
 
 
 def sections(blocks: list[str]) -> Iterator[list[str]]:
