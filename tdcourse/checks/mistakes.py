@@ -117,6 +117,7 @@ DYNA_Q: Known = (
     *Q_LEARNING,
     ("plans_past_end", {"model_ends": "never"}),
     ("model_ends_at_truncation", {"model_ends": "if_over"}),
+    ("plans_with_real_ending", {"model_ends": "as_the_real_step"}),
     ("plans_before_remembering", {"remembers": "afterwards"}),
     ("old_outcome_planned", {"remembers": "first"}),
     ("old_outcome_planned", {"remembers": "all"}),

@@ -33,7 +33,7 @@ class PlanningRule(Rule):
     """Its memory is the model, as updates to make again, and the state that it takes to be in."""
 
     remembers: str = "last"  # of a pair's outcomes; or "first", "all", or "afterwards" of planning
-    model_ends: str = "if_terminated"  # or "never" or "if_over"
+    model_ends: str = "if_terminated"  # or "never", "if_over" or "as_the_real_step"
     goes_on_from: str = ""  # the "state" or "next_state" of the last step planned
 
     memories = (((), None),)
@@ -46,6 +46,8 @@ class PlanningRule(Rule):
         planning = trial["arguments"]["planning"]
         model = self.with_outcome(earlier, update, trial["arguments"]["gamma"]) if planning else ()
         known = earlier if self.remembers == "afterwards" else model
+        if self.model_ends == "as_the_real_step":
+            known = tuple(planned._replace(discount=update.discount) for planned in known)
         is_lost = self.goes_on_from and update.next_action is not None
         for _ in range(planning if known else 0):
             nodes = [

@@ -305,6 +305,7 @@ WRONG = [
     DYNA.slip("unfair_planning", "the lower value of two", DRAW,
               f"x, b = min([list(model)[{INDEX}] for _ in 'ab'], key=Q.item)"),
     DYNA.slip("plans_past_end", "no ending in the model", "(not end) * ", ""),
+    DYNA.slip("plans_with_real_ending", "the wrong flag", "(not end)", "(not term)"),
     DYNA.slip("model_ends_at_truncation", "done in the model", STORE, STORE + " or trunc"),
     DYNA.slip("old_outcome_planned", "the first", STORE, "model.setdefault((s, a), (r, s2, term))"),
     DYNA.slip("old_outcome_planned", "replay", *EVERY_VISIT, "gain, y, end = model[x, b]",
