@@ -46,8 +46,9 @@ def play(env: Any, q: Any, *, seed: int = 0, max_steps: int = 500) -> Player:
             if time == 0:
                 first = image.tobytes()
             pictures.append(_picture(image.size, image.tobytes(), first if time else None))
-            facts = {tr("Step"): time, tr("Action"): action, tr("Return"): f"{total:z.6g}"}
-            words = [f"{name} {value}" for name, value in facts.items() if value is not None]
+            facts = {tr("Action"): action, tr("Return"): f"{total:z.6g}"}
+            words = [tr("Step {t}", t=time)]
+            words += [f"{name} {value}" for name, value in facts.items() if value is not None]
             if terminated or truncated or time == max_steps:
                 words.append(tr("terminal") if terminated else tr("out of time"))
             captions.append(" · ".join(words).replace(" -", " −"))

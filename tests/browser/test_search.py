@@ -59,7 +59,9 @@ def test_spanish_search_ignores_accents_and_number(page, site_url, forms):
     assert all(other == first for other in others)
 
 
-@pytest.mark.parametrize("query", ["zzyzx", "龘龘", "(*[\\", "<img src=x onerror=zzyzx()>"])
+@pytest.mark.parametrize(
+    "query", ["zzyzx", "龘龘", "过拟合", "(*[\\", "<img src=x onerror=zzyzx()>"]
+)
 def test_search_for_what_is_not_there_says_so(page, site_url, query):
     assert results(page, site_url, "zh", query) == []
     expect(page.locator("#search-results")).to_contain_text("没有找到")

@@ -42,7 +42,8 @@ function weigh(terms, phrase) {
 function splitIfAbsent(term) {
   if (term.idea || !Intl.Segmenter || FOLDED.some(({ text }) => text.includes(term.text))) return [term];
   const words = new Intl.Segmenter("zh", { granularity: "word" }).segment(term.text);
-  return [...words].map(({ segment }) => ({ text: segment }));
+  const terms = [...words].map(({ segment }) => ({ text: segment }));
+  return terms.some(({ text }) => text.length > 1) ? terms : [term]; // single characters are everywhere
 }
 
 function search(query) {
