@@ -55,7 +55,7 @@ def build_edition(root: Path, language: str, work: Path, only: list[str]) -> lis
 def stagger(pages: list[str], language: str) -> None:
     """Each edition starts at another chapter, and so finds compiled what the others have run."""
     chapters = sum(page[0].isdigit() for page in pages)
-    first = chapters * 3 // 5 * LANGUAGES.index(language)  # the early ones compile the most
+    first = chapters * 3 // 4 * LANGUAGES.index(language)  # the early ones compile the most
     pages[:] = pages[first:] + pages[:first]
 
 
