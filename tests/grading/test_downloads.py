@@ -259,5 +259,6 @@ def test_whoever_names_no_edition_is_answered_in_the_classs(says_edition, grade,
     assert "不是可以读取的笔记本" in feedback(out, "李四")
     assert "第一个出错的是第" in feedback(out, "王五")
     assert "全班成绩" in (out / "index.html").read_text("utf-8")
-    lines = (out / "journal.jsonl").read_text().splitlines()
-    assert json.loads(lines[-1])["lang"] is None  # It follows the class, should that change.
+    lines = map(json.loads, (out / "journal.jsonl").read_text().splitlines()[1:])
+    langs = {line["name"]: line["lang"] for line in lines}
+    assert langs["王五"] is None  # It follows the class, should that change.
