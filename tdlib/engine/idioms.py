@@ -125,10 +125,7 @@ class _NoRounding(_Pass):
 
 
 class _ForInlining(codegen.JITCodeLibrary):
-    """Code that is optimized and assembled only once inlined, when its loops' lengths are known."""
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
+    """Code that is fully optimized, and assembled, only once inlined and its loops are known."""
 
     def _optimize_final_module(self) -> None:
         pass
