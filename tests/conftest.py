@@ -8,6 +8,7 @@ settings.load_profile("repeatable")
 SLOW = (
     "tests/browser/",
     "tests/book/test_build.py",
+    "tests/book/test_kernels.py",
     "tests/checks/test_corpus.py",
     "tests/checks/test_mutants.py",
     "tests/delivery/test_notebooks.py",

@@ -7,10 +7,7 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its kernels"),
-]
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its kernels")
 
 
 @pytest.fixture(autouse=True)
