@@ -16,6 +16,7 @@ from tdlib.stats import Estimate
 
 ALPHAS = [k / 10 for k in range(1, 11)]
 WALK = tdlib.tasks.random_walk(19, left_reward=-1)
+WALK_VALUES = tdlib.evaluate(WALK).v
 WALK_SEEDS = range(100)
 
 
@@ -76,7 +77,7 @@ def maximization_bias() -> Iterator[Finding]:
 
 def rms_error(history: Array) -> Estimate:
     """On the random walk, over its states, averaged over each run's checkpoints."""
-    squares = (history - tdlib.evaluate(WALK).v)[..., WALK.live] ** 2
+    squares = (history - WALK_VALUES)[..., WALK.live] ** 2
     return tdlib.mean(np.sqrt(squares.mean(axis=2)).mean(axis=1))
 
 
